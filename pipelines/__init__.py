@@ -1,0 +1,1 @@
+"""Scrapy item pipelines, in order: fold, markdown, rewire, export."""

@@ -1,0 +1,1 @@
+"""Scrapy spiders: each gathers pages into the store, then replays them as items."""

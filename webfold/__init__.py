@@ -1,0 +1,3 @@
+"""Turn a whole website into clean Markdown."""
+
+__version__ = "0.1.0"

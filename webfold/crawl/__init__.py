@@ -1,0 +1,1 @@
+"""What to fetch, and how: scope, politeness, access and the browser."""

@@ -1,0 +1,35 @@
+"""webfold's exceptions. Each message names the cause and the mend, and is shown to users as it is."""
+
+EXIT_DONE = 0
+EXIT_FAILED = 1
+EXIT_USAGE = 2
+EXIT_INCOMPLETE = 3
+EXIT_INTERRUPTED = 130
+
+
+class WebfoldError(Exception):
+    """The job could not be done."""
+
+    exit_status = EXIT_FAILED
+
+
+class UsageError(WebfoldError, ValueError):
+    """An option is unknown, or its value cannot work."""
+
+    exit_status = EXIT_USAGE
+
+
+class CrawlError(WebfoldError):
+    """No page could be read."""
+
+
+class StoreError(WebfoldError):
+    """The store is missing, in use, damaged, or not this crawl's."""
+
+
+class OutputError(WebfoldError):
+    """The output could not be written."""
+
+
+class PageError(WebfoldError):
+    """One page or file cannot be read. A crawl records the message and goes on."""

@@ -1,0 +1,1 @@
+"""Find a page's content and its metadata."""

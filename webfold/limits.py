@@ -1,0 +1,13 @@
+"""The stated limits, each set above what real sites need. docs/limits.md lists them."""
+
+MEGABYTE = 1024 * 1024
+
+MAX_NESTING = 2000
+MAX_LINKS_PER_PAGE = 200_000
+MAX_URL_LENGTH = 8192
+MAX_REDIRECTS = 20
+MAX_SEGMENT_REPEATS = 4
+MAX_SITEMAP_MB = 64
+MAX_SITEMAP_DEPTH = 5
+MAX_SITEMAPS = 5000
+MAX_SECONDS_PER_PAGE = 120

@@ -1,0 +1,1 @@
+"""Chunks, search and the local reader."""

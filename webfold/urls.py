@@ -1,0 +1,51 @@
+"""URLs as a browser reads them (the WHATWG standard, through ada).
+
+>>> resolve("http://a.test/x/", "../b c.html#top")
+'http://a.test/b%20c.html#top'
+>>> split_fragment("http://a.test/b#caf%C3%A9")
+('http://a.test/b', 'café')
+>>> split_fragment("http://a.test/#/install")
+('http://a.test/#/install', '')
+"""
+
+from urllib.parse import unquote
+
+from ada_url import join_url
+
+ROUTE_MARKS = ("/", "!")
+
+
+def resolve(base: str, href: str) -> str | None:
+    """The absolute form of a link, or None if it is malformed."""
+    try:
+        return join_url(base, href)
+    except ValueError:
+        return None
+
+
+def split_fragment(url: str) -> tuple[str, str]:
+    """The page that a URL names, and the decoded anchor in it. An app's route, such as `#/install`, names a page."""
+    page, _, fragment = url.partition("#")
+    if fragment.startswith(ROUTE_MARKS) and fragment.strip("/!"):
+        return url, ""
+    return page, unquote(fragment)
+
+
+def origin(url: str) -> str:
+    """Scheme, host and port of a resolved URL."""
+    end = url.find("/", url.find("//") + 2)
+    return url if end < 0 else url[:end]
+
+
+def host(url: str) -> str:
+    """Host and port of a resolved URL."""
+    return origin(url).partition("//")[2].rpartition("@")[2]
+
+
+def path_and_query(url: str) -> str:
+    return url[len(origin(url)) :]
+
+
+def base_of(url: str, base_href: str | None) -> str:
+    """What a page's links are relative to, given its `<base href>`."""
+    return (base_href and resolve(url, base_href)) or url
