@@ -1,1 +1,1 @@
-"""HTML to Markdown."""
+"""HTML to Markdown: `converter` makes a draft, and `draft` renders it for each format."""
