@@ -1,10 +1,14 @@
 """Carry out a plan on a page's tree."""
 
 from dataclasses import dataclass
+from zlib import crc32
 
 from webfold.extract.document import Element
-from webfold.extract.outline import children
-from webfold.extract.plan import Plan
+from webfold.extract.labels import label_of
+from webfold.extract.plan import Address, Cut, Finding, Plan, Sweep
+from webfold.extract.runs import MEDIA, UNREAD, text_of
+
+TABLE_PARTS = ("table", "thead", "tbody", "tfoot", "tr", "td", "th")
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,25 +17,94 @@ class FoldedBlock:
     element: Element
     pages: int
     reason: str
-    shared: bool
+    shared: bool  # The same text is on many pages.
 
 
 @dataclass(frozen=True, slots=True)
 class Folded:
     content: Element
     blocks: list[FoldedBlock]
-    kept: int
+    kept: int  # Blocks of content.
 
 
 def fold(root: Element, plan: Plan) -> Folded:
+    """Take the chrome out of the tree that the plan was made for."""
     body = next(root.iterchildren("body"))
-    blocks = []
-    for address, key, pages in plan.cuts:
-        element = body
-        for index in address:
-            element = children(element)[index]
-        blocks.append(FoldedBlock(key, element, pages, "the same on many pages", True))
+    blocks = mark(root, plan)
     for block in blocks:
-        if (parent := block.element.getparent()) is not None:
-            parent.remove(block.element)
-    return Folded(body, blocks, len(body))
+        _detach(block.element)
+    if plan.known:
+        return Folded(body, blocks, plan.kept)
+    from webfold.extract.lone import extract_lone  # Most sites never need it, and it has a model to load.
+
+    return Folded(extract_lone(root), blocks, max(1, plan.kept))
+
+
+def mark(root: Element, plan: Plan) -> list[FoldedBlock]:
+    """The plan's blocks, each as one element that is still in its place."""
+    body = next(root.iterchildren("body"))
+    children: dict[Address, list[Element]] = {}
+    found = [(cut, *_locate(body, cut.parent, children)) for cut in plan.cuts]
+    blocks = [_block(_gather(cut, parent, inside), cut.finding) for cut, parent, inside in found]
+    if plan.sweeps:
+        blocks += _swept(body, plan.sweeps, {block.element for block in blocks})
+    return blocks
+
+
+def _block(element: Element, finding: Finding) -> FoldedBlock:
+    return FoldedBlock(finding.key, element, finding.pages, finding.reason, finding.shared)
+
+
+def _locate(body: Element, address: Address, known: dict[Address, list[Element]]) -> tuple[Element, list[Element]]:
+    """The element at an address, and its children."""
+    element = _locate(body, address[:-1], known)[1][address[-1]] if address else body
+    if address not in known:
+        known[address] = [child for child in element if child.tag not in UNREAD]
+    return element, known[address]
+
+
+def _gather(cut: Cut, parent: Element, children: list[Element]) -> Element:
+    """The cut's element. Loose text has none, so it is given one."""
+    if not cut.loose:
+        return children[cut.start]
+    wrapper = parent.makeelement("div")
+    previous = children[cut.start - 1] if cut.start else None
+    end = children[cut.stop] if cut.stop < len(children) else None
+    if previous is None:
+        wrapper.text, parent.text = parent.text, None
+        parent.insert(0, wrapper)
+    else:
+        wrapper.text, previous.tail = previous.tail, None
+        previous.addnext(wrapper)
+    while (following := wrapper.getnext()) is not None and following is not end:
+        wrapper.append(following)
+    return wrapper
+
+
+def _swept(body: Element, sweeps: tuple[Sweep, ...], taken: set[Element]) -> list[FoldedBlock]:
+    findings = {(sweep.kind, sweep.digest): sweep.finding for sweep in sweeps}
+    kinds = {sweep.kind for sweep in sweeps}
+    blocks = []
+    for element in body.iter("div", "p", "ul", "footer", "nav", "td", "tr"):
+        if element.get("class") and (kind := label_of(element, str(element.tag)).kind) in kinds:
+            text = text_of(element) or next(
+                (p.get("src", "").rpartition("/")[2].encode() for p in element.iter(*MEDIA)), b""
+            )
+            finding = findings.get((kind, crc32(text)))
+            if finding and element not in taken and taken.isdisjoint(element.iterancestors()):
+                taken.add(element)
+                blocks.append(_block(element, finding))
+    return blocks
+
+
+def _detach(element: Element) -> None:
+    parent, previous = element.getparent(), element.getprevious()
+    if parent is None:
+        return
+    if element.tail and not element.tail.isspace():
+        if previous is None:
+            parent.text = f"{parent.text or ''} {element.tail}"
+        else:
+            previous.tail = f"{previous.tail or ''} {element.tail}"
+    element.tail = None
+    parent.remove(element)

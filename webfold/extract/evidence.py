@@ -1,0 +1,137 @@
+"""Read one page against the rest of its site: which text is its own, and where each block lies relative to that."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from webfold.extract import block
+from webfold.extract.block import Outline, Role
+
+LINK_WEIGHT = 0.15  # A page's own links are weaker evidence of content than its own prose.
+CLAIMED_CHROME_WEIGHT = 0.1
+BULK = 0.6
+LONGEST_TEMPLATED = 600
+
+
+class Zone(IntEnum):
+    """Where a block lies, from the likeliest place for chrome to the least likely."""
+
+    ABOVE = 0  # Before the title.
+    OUTSIDE = 1  # Next to the box that holds both the title and the bulk of the page's own text.
+    AFTER = 2  # After the box that holds the bulk of the text, when the title is in another.
+    BEFORE = 3  # Between the title and that box.
+    END = 4  # Among the page's own paragraphs, with none after it.
+    START = 5  # Among them, with none before it.
+    INSIDE = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Repeats:
+    """On how many of the sampled pages each text and name occurs. Those on too few are left out."""
+
+    pages: int
+    texts: dict[int, int]
+    titles: dict[int, int]
+    openings: frozenset[int]  # Of blocks whose text starts the same way on most pages.
+    names: frozenset[int]
+    kinds: frozenset[int]
+
+    def title_of(self, page: Outline) -> int:
+        """The block that holds the page's title, or 0. A heading on many pages names the site or a section."""
+        best, found = 0, 0
+        for index, digest, rank in page.headings:
+            if rank > best and self.titles.get(digest, 0) * 2 <= self.pages and (rank > 2 or digest not in self.titles):
+                best, found = rank, index
+        return found
+
+
+class Reading:
+    """Each list has one value for each block of the page."""
+
+    def __init__(self, page: Outline, repeats: Repeats) -> None:
+        self.blocks = blocks = page.blocks
+        title = repeats.title_of(page)
+        self.titled = [False] * len(blocks)  # It holds the title.
+        self.titled[title] = title > 0
+        self.prose = [0.0] * len(blocks)  # Text that is neither in links nor on other pages.
+        self.fresh = [0.0] * len(blocks)  # Text that is not on other pages.
+        self.weight = [0.0] * len(blocks)  # Evidence of being content.
+        self._weigh(repeats)
+        self.zones = [Zone.INSIDE] * len(blocks)
+        # A lesser heading that is not in <title> may be any section's, so what precedes it is not written off.
+        sure = any(heading.block == title and heading.rank > 2 for heading in page.headings)
+        self.title_offset = blocks[title].offset if title and sure else -1
+        self.spine = {0}  # The boxes around the title, and those that a template wraps around the bulk of the text.
+        self.landmarked = [False] * len(blocks)  # It lies in a <main> or <article>.
+        for index, box in enumerate(blocks):
+            if box.end_child > box.first_child:
+                self._place(index, range(box.first_child, box.end_child))
+
+    def _weigh(self, repeats: Repeats) -> None:
+        prose, fresh, weight, titled = self.prose, self.fresh, self.weight, self.titled
+        texts, half = repeats.texts, repeats.pages / 2
+        for index in range(len(self.blocks) - 1, -1, -1):
+            _, _, first, end, name, _, _, digest, opening, _, size, linked, _, role, flags = self.blocks[index]
+            if end > first:
+                prose[index], fresh[index] = sum(prose[first:end]), sum(fresh[first:end])
+                weight[index] = sum(weight[first:end])
+                titled[index] = titled[index] or True in titled[first:end]
+            elif (pages := texts.get(digest, 1)) == 1 or pages <= half:
+                fresh[index] = size / pages
+                prose[index] = (size - linked) / pages
+                weight[index] = prose[index] + (0 if flags & block.IN_PAGE else LINK_WEIGHT * linked / pages)
+                if size < LONGEST_TEMPLATED and name ^ opening in repeats.openings:
+                    weight[index] *= 0.5
+            if role >= block.FIRST_CHROME_ROLE and not titled[index]:
+                weight[index] *= CLAIMED_CHROME_WEIGHT
+
+    def _place(self, parent: int, children: range) -> None:
+        blocks, zones, weight, titled = self.blocks, self.zones, self.weight, self.titled
+        if self.landmarked[parent] or blocks[parent].role == Role.MAIN:
+            self.landmarked[children.start : children.stop] = [True] * len(children)
+        if parent not in self.spine:
+            if zones[parent] <= Zone.AFTER:
+                zones[children.start : children.stop] = [zones[parent]] * len(children)
+            return
+        main = max(children, key=weight.__getitem__)
+        for index in children:
+            if titled[index] and blocks[index].role == Role.MAIN and weight[index] * 4 >= weight[main]:
+                main = index
+        carries = weight[parent] >= 0.3 * weight[0] or blocks[parent].role == Role.MAIN
+        framed = carries and self._is_frame(parent, main, children)
+        written = [index for index in children if titled[index] or self._is_written(index)] if carries else []
+        for index in children:
+            child = blocks[index]
+            if titled[index] or (framed and index == main):
+                self.spine.add(index)
+            elif child.offset + child.size <= self.title_offset:
+                zones[index] = Zone.ABOVE
+            elif framed and not self._alike(index, main):
+                if titled[main] or (not titled[parent] and blocks[main].role == Role.MAIN):
+                    zones[index] = Zone.OUTSIDE
+                else:
+                    zones[index] = Zone.AFTER if index > main else Zone.BEFORE
+            elif written and index >= written[-1]:
+                zones[index] = Zone.END
+            elif written and index <= written[0]:
+                zones[index] = Zone.START
+
+    def _alike(self, index: int, main: int) -> bool:
+        """Whether two boxes are sections or entries of one series."""
+        one, other = self.blocks[index], self.blocks[main]
+        return one.kind == other.kind and bool(one.flags & other.flags & block.HEADED or self._is_written(index))
+
+    def _is_written(self, index: int) -> bool:
+        child = self.blocks[index]
+        return self.prose[index] > max(40, child.size * 0.4) and child.role < block.FIRST_CHROME_ROLE
+
+    def _is_frame(self, parent: int, main: int, children: range) -> bool:
+        """Whether a box is the template's, around one box of content, and not the author's run of paragraphs."""
+        blocks, weight = self.blocks, self.weight
+        if blocks[main].role == Role.MAIN and self.titled[main]:
+            return True
+        if blocks[main].flags & (block.PROSE | block.LOOSE) or weight[main] < BULK * weight[parent] or not weight[main]:
+            return False
+        loose = sum(
+            [weight[index] for index in children if blocks[index].flags & block.PROSE and not self.titled[index]]
+        )
+        return loose <= 0.1 * weight[parent]

@@ -1,0 +1,96 @@
+"""Name an element by its markup, so that it can be found again on other pages, and read what it claims to be."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+from zlib import crc32
+
+from webfold.extract.block import Role
+from webfold.extract.document import Element
+
+LONGEST_LABEL = 200
+WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+SERIAL_NUMBER = re.compile(r"\d+\b")
+# Classes that describe the state of the page, not the element that carries them.
+STATE = re.compile(r"(?:has|is|no|not|with|without|tag|category|js)[-_]|(?:active|current|selected|open|odd|even)$")
+# What tells one cell of a table layout from the next.
+PRESENTATION = frozenset(("width", "align", "bgcolor", "colspan", "summary", "style"))
+
+# Earlier entries win: `<nav class="toc">` is a table of contents, and `<aside class="note">` a call-out.
+CLAIMS = {
+    Role.CALLOUT: "admonition callout note warning caution tip important footnote footnotes infobox seealso",
+    Role.BREADCRUMBS: "breadcrumb breadcrumbs crumbs crumb",
+    Role.CONTENTS: "toc tableofcontents",
+    Role.PAGER: "pager pagination paginator prev prevnext pagenav",
+    Role.RELATED: "related relatedposts recommended recommendations upsell upsells trending popular",
+    Role.PROMOTION: "share sharing sharedaddy social newsletter subscribe promo ad ads advert advertisement "
+    "cookie cookies consent feedback respond",
+    Role.STAMP: "lastmod lastupdated updated modified printfooter",
+    Role.MENU: "<nav nav navbar navigation navheader navfooter navbox topnav subnav sidenav menu menubar toolbar",
+    Role.FOOTER: "<footer footer contentinfo copyright colophon",
+    Role.SIDEBAR: "<aside sidebar complementary",
+    Role.CONTROL: "<button <label <select <noscript <dialog <template dialog modal search skip",
+    Role.HEADER: "<header header masthead banner",
+    Role.MAIN: "<main <article",
+}
+PRECEDENCE = {word: (rank, role) for rank, (role, words) in enumerate(CLAIMS.items()) for word in words.split()}
+
+OPENING_LENGTH = 32
+OPENINGS = {
+    Role.PAGER: r"(?:«|‹|←|<+|\[)*(?:prev(?:ious)?|next|older|newer)(?:(?:post|page|article|topic|chapter)s?)?(?![a-z])",
+    Role.BREADCRUMBS: r"youarehere|home(?:>|»|›|/|→)",
+    Role.RELATED: r"related(?:posts|articles|stories|products|threads|topics|items|news)|you(?:may|might)(?:also)?(?:like|enjoy)"
+    r"|customers(?:also|who)|similar(?:posts|articles|products|threads|items)|most(?:read|popular)|morestories|readnext",
+    Role.PROMOTION: r"share(?:this|on|:)|was(?:this|the)(?:page|article)helpful|advertisement$|leavea(?:reply|comment)",
+    Role.STAMP: r"(?:this(?:page|document)(?:was)?)?last(?:edited|modified|updated?|changed|reviewed)|editthispage"
+    r"|editongit|(?:thisdocumentwas)?generated(?:on|by|using)|retrievedfrom",
+    Role.FOOTER: r"©|copyright(?:©|\(c\)|\d)|poweredby",
+}
+OPENING = re.compile("|".join(f"(?P<{role.name}>(?i:{words}))" for role, words in OPENINGS.items()).encode())
+
+
+class Label(NamedTuple):
+    name: int
+    place: int
+    kind: int
+    role: int
+    classed: bool
+
+
+def label_of(element: Element, tag: str) -> Label:
+    get = element.get
+    classes, name = get("class"), get("id")
+    if classes or name:
+        return _label(
+            tag, classes[:LONGEST_LABEL] if classes else "", name[:LONGEST_LABEL] if name else "", get("role")
+        )
+    attributes = element.items()
+    if not attributes:
+        return _label(tag, "", "", None)
+    look = "".join([value for key, value in attributes if key in PRESENTATION])
+    return _label(tag, "", "", get("role"), look[:LONGEST_LABEL])
+
+
+def role_of_opening(text: bytes) -> int:
+    """The role that text, given without white space, claims by its first words."""
+    found = OPENING.match(text, 0, OPENING_LENGTH)
+    return Role[found.lastgroup] if found and found.lastgroup else 0
+
+
+@lru_cache(maxsize=4096)
+def _label(tag: str, classes: str, name: str, aria_role: str | None, look: str = "") -> Label:
+    lasting = [word for word in classes.split() if not STATE.match(word)]
+    words = ["<" + tag, *WORD.findall(" ".join(lasting)), *WORD.findall(tag) * ("-" in tag), aria_role or ""]
+    if tag in ("div", "ul", "table", "td", "form", "p") and "section" not in lasting and len(WORD.findall(name)) <= 3:
+        words += WORD.findall(name)  # Other ids repeat the words of a heading.
+    role = min((PRECEDENCE[word] for word in map(str.lower, words) if word in PRECEDENCE), default=(0, Role.NONE))[1]
+    if tag == "main" or aria_role == "main":
+        role = Role.MAIN
+    place = crc32(tag.encode(), role)
+    return Label(
+        name=crc32(SERIAL_NUMBER.sub("", " ".join([name, *lasting[:3]])).encode() + look.encode(), place),
+        place=place,
+        kind=crc32(SERIAL_NUMBER.sub("", " ".join(classes.split()[:3])).encode() + look.encode(), place),
+        role=int(role),
+        classed=bool(classes),
+    )
