@@ -1,43 +1,150 @@
-"""HTML to a draft."""
+"""A page's content as a draft: the rules for blocks, on top of those for inline elements.
+
+markdownify dispatches to the rules, and its own serve for quotations, rules and code spans that hold backticks.
+"""
 
 from collections.abc import Iterable
-
-from lxml import etree
-from markdownify import MarkdownConverter
+from dataclasses import replace
 
 from webfold.extract.document import Element
-from webfold.markdown.draft import BLOCK_ANCHORS, HEADING, IMAGE, LINK, Draft, Heading, mark
-from webfold.markdown.escape import without_controls
-from webfold.urls import resolve
+from webfold.markdown.blocks import Block, Numbering, make_item, make_list, numbering_after, whole_number
+from webfold.markdown.callouts import prepare_callout
+from webfold.markdown.code import fenced
+from webfold.markdown.draft import Draft, Heading
+from webfold.markdown.escape import escape_heading_end
+from webfold.markdown.grid import Grid, holds, holds_numbered_code, is_layout, read_grid
+from webfold.markdown.inline import BLANK, finish, plain
+from webfold.markdown.inline_rules import InlineRules
+from webfold.markdown.tables import Cell, is_header, read_cell, write_table
+from webfold.markdown.tokens import HEADING, PLACE, mark
+from webfold.markdown.tree import anchors_in, remove_controls
 
-ANCHORS_IN = etree.XPath("descendant-or-self::*/@id | descendant-or-self::a/@name", smart_strings=False)
+__all__ = ["anchors_in", "to_draft"]
 
-
-def anchors_in(root: Element) -> list[str]:
-    return list(dict.fromkeys(ANCHORS_IN(root)))
+RULE = "---"
 
 
 def to_draft(content: Element, base: str | None, anchors: Iterable[str] = (), wrap: int = 0) -> Draft:
-    draft = Draft("", [], [], [tuple(dict.fromkeys([*anchors, *anchors_in(content)]))])
+    """Convert an element, which may be changed on the way.
 
-    class Converter(MarkdownConverter):
-        def convert_a(self, el, text, parent_tags):
-            href = el.get("href")
-            url = href and (resolve(base, href) if base else href)
-            if not url or "_noformat" in parent_tags or not text.strip():
-                return text
-            draft.links.append((el.get_text(), url))
-            return f"[{text.strip()}]{mark(LINK, len(draft.links) - 1)}"
+    With no `base`, relative links stay as they are written. Ids in `anchors` that the content lacks land at its top.
+    """
+    remove_controls(content)
+    return Converter(content, base, wrap).convert_content(content, anchors)
 
-        def convert_img(self, el, text, parent_tags):
-            src = el.get("src", "")
-            draft.images.append((el.get("alt", ""), (base and resolve(base, src)) or src))
-            return mark(IMAGE, len(draft.images) - 1)
 
-        def convert_hN(self, n, el, text, parent_tags):
-            draft.outline.append(Heading(n, " ".join(el.get_text().split()), ()))
-            return f"\n\n{mark(HEADING, len(draft.outline) - 1)} {' '.join(text.split())}\n\n"
+class Converter(InlineRules):
+    def __init__(self, content: Element, base: str | None, wrap: int) -> None:
+        super().__init__(content, base, wrap)
+        self.numbering = Numbering("-")
 
-    html = without_controls(etree.tostring(content, method="html", encoding="unicode", with_tail=False))
-    text = Converter(bullets="-").convert(html)
-    return Draft(mark(BLOCK_ANCHORS, 0) + text, draft.links, draft.images, draft.places, draft.outline)
+    def convert_content(self, content: Element, anchors: Iterable[str]) -> Draft:
+        self.recogniser.panels.add(content)  # What was chosen as the content is wanted even if it is hidden.
+        self.walk(content, itself=True)
+        self.end_paragraph()
+        blocks = self.blocks
+        # Rules at the ends parted the content from the chrome, and one at the top would read as front matter.
+        while blocks and blocks[-1] == RULE:
+            blocks.pop()
+        first = next((number for number, block in enumerate(blocks) if block != RULE), 0)
+        text = "\n\n".join(filter(None, [*blocks[first:], self.anchors()]))
+        self.waiting_ids = [name for name in dict.fromkeys(anchors) if name not in self.seen_ids]
+        return replace(self.draft, text=self.anchors() + text)
+
+    def convert_hN(self, n: int, el: Element, text: str, parent_tags: set[str]) -> str:
+        self.parent_tags = parent_tags | {"_inline"}
+        self.walk(el)
+        stream = self.take_stream().replace(PLACE, "").strip(BLANK)
+        self.parent_tags = parent_tags
+        self.waiting_ids += self.buffered_ids
+        self.buffered_ids.clear()
+        if not stream:
+            return ""
+        stream = self.tex_in_prose.mark_up(stream)
+        own = el.get("id")
+        ids = sorted(self.take_ids(), key=lambda name: name != own)
+        self.draft.outline.append(Heading(n, plain(stream), tuple(ids)))
+        return f"{mark(HEADING, len(self.draft.outline) - 1)} {escape_heading_end(finish(stream))}"
+
+    def convert_pre(self, el: Element, text: str, parent_tags: set[str]) -> str:
+        code = fenced(el)
+        return code and self.anchors() + code
+
+    def convert_blockquote(self, el: Element, text: str, parent_tags: set[str]) -> str:
+        return super().convert_blockquote(el, "\n\n".join(self.blocks_of(el, 2)), parent_tags)
+
+    def convert_callout(self, el: Element, text: str, parent_tags: set[str]) -> str:
+        alert = prepare_callout(el)
+        if el.find("table") is not None and "admonitionblock" in el.get("class", ""):
+            el.findall("table")[0].set("role", "presentation")
+        if not (blocks := self.blocks_of(el, 2)):
+            return ""
+        gap = "\n\n" if isinstance(blocks[0], Block) else "\n"
+        return super().convert_blockquote(el, f"[!{alert}]{gap}" + "\n\n".join(blocks), parent_tags)
+
+    def convert_list(self, el: Element, text: str, parent_tags: set[str]) -> str:
+        start, step = None, 1
+        if el.tag == "ol":
+            step = 1 if el.get("reversed") is None else -1
+            start = whole_number(el.get("start"))
+            if start is None:
+                start = 1 if step > 0 else len(el.findall("li"))
+        outer, self.numbering = self.numbering, numbering_after(self.blocks[-1] if self.blocks else "", start, step)
+        blocks = make_list(self.blocks_of(el))
+        self.numbering = outer
+        self.blocks += blocks
+        return ""
+
+    def convert_li(self, el: Element, text: str, parent_tags: set[str]) -> str:
+        numbering, self.numbering = self.numbering, Numbering("-")
+        marker = numbering.next(whole_number(el.get("value")))
+        outer_task, self.task = self.task, "open"
+        blocks = self.blocks_of(el, len(marker))
+        if blocks and blocks[0] == RULE:  # After a bullet it would turn the whole line into a rule.
+            blocks = [block for block in blocks if block != RULE]
+        if self.task != "open" and blocks and not isinstance(blocks[0], Block):
+            blocks[0] = self.task + blocks[0]
+        self.numbering, self.task = numbering, outer_task
+        if blocks or numbering.number is not None:  # An empty item still takes its number.
+            self.blocks.append(make_item(marker, blocks))
+        return ""
+
+    def convert_table(self, el: Element, text: str, parent_tags: set[str]) -> str:
+        grid = read_grid(el)
+        if holds_numbered_code(grid):
+            self.note_ids_in(el)
+            code = grid.rows[0][1]
+            if len(grid.rows) == 1 and holds(code, "pre"):
+                return self.convert_pre(code.findall(".//pre")[0], text, parent_tags)
+            return self.convert_pre(el, text, parent_tags)
+        if not grid.regular or is_layout(el, grid):
+            self.blocks += self.blocks_of(el)
+            return ""
+        for caption in grid.captions:
+            self.walk(caption, itself=True)
+        if identifier := next(filter(None, (section.get("id") for section in el.iterchildren("thead", "tbody"))), None):
+            self.note_id(identifier)
+        anchors = self.anchors()
+        has_header = is_header(grid.rows[0])
+        table = write_table(self.cells_of(grid, has_header), has_header)
+        self.parent_tags = parent_tags
+        self.note_ids_in(el)
+        if anchors and not table:
+            self.waiting_ids += self.draft.places[int(anchors[2:-1])]
+        return table and anchors + table
+
+    def cells_of(self, grid: Grid, has_header: bool) -> list[list[Cell]]:
+        in_body = self.parent_tags - {"_header"} | {"_cell"}
+        rows = []
+        for number, (row, elements) in enumerate(zip(grid.row_elements, grid.rows, strict=True)):
+            self.parent_tags = in_body | {"_header"} if has_header and not number else in_body
+            self.note_id(row.get("id", ""))
+            cells = []
+            for element in elements:
+                self.note_id(element.get("id", ""))
+                bold = element.tag == "th" and self.open_span("strong", element)
+                cells.append(read_cell(element, self.blocks_of(element), len(grid.rows) - number))
+                if bold:
+                    self.spans.pop()
+            rows.append(cells)
+        return rows

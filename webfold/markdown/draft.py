@@ -1,40 +1,26 @@
-"""A page's Markdown, with marks where each format puts its own link targets, images, anchors and heading levels.
-
-A mark is a letter and an index between two NULs, which no page's text can hold.
-"""
+"""A page's Markdown, with marks where each format puts its own link targets, images, anchors and heading levels."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
-from webfold.markdown.escape import IF_REFERENCES, escape_text, plain_line
+from webfold.markdown.escape import escape_text, plain_line, without_controls
+from webfold.markdown.tokens import ANCHORS, BARE_LINK, BLOCK_ANCHORS, HEADING, IF_REFERENCES, LINK, MARK, mark
 
 __all__ = ["Draft", "Heading", "escape_text"]
-
-MARK = "\0"
-LINK = "L"  # After `[text]`.
-BARE_LINK = "U"  # A link whose text is its address.
-IMAGE = "I"
-ANCHORS = "A"  # At the start of a line of prose.
-BLOCK_ANCHORS = "B"  # Before a block that must start its own line.
-HEADING = "H"
 
 UNSAFE_IN_TARGET = re.compile(r"[\x00-\x20\x7f-\x9f<>()\\|`]|&(?=#?\w+;)")
 SIMPLE_PARENTHESES = re.compile(r"[^()]*(?:\([^()]*\)[^()]*)*")
 NOT_IN_SLUG = re.compile(r"[^\w\- ]")
 LIST_MARKERS = re.compile(r"[^> ]")
-ATTRIBUTE_ESCAPES = {ord(character): f"&#{ord(character)};" for character in '&"<>|\n\r'}
+ATTRIBUTE_ESCAPES = {ord(character): f"&#{ord(character)};" for character in '&"<>|`$\n\r\f'}
 
 
 class Heading(NamedTuple):
     level: int
     text: str
     ids: tuple[str, ...]
-
-
-def mark(kind: str, index: int) -> str:
-    return f"\0{kind}{index}\0"
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,7 +150,7 @@ def anchor_tags(ids: tuple[str, ...], anchor: Callable[[str], str | None], provi
     tags = ""
     for name in map(anchor, ids):
         if name and name != provided:
-            tags += f'<a id="{name.translate(ATTRIBUTE_ESCAPES)}"></a>'
+            tags += f'<a id="{without_controls(name).translate(ATTRIBUTE_ESCAPES)}"></a>'
     return tags
 
 

@@ -1,37 +1,46 @@
-"""Backslashes, only where CommonMark, GFM or `$` math would misread the text.
+r"""Backslashes, only where CommonMark, GFM or `$` math would misread the text.
 
->>> print(escape_text("Vec<T> holds snake_case, a * b, a[i] and $5"))
-Vec\\<T> holds snake_case, a * b, a\\[i\\] and $5
+>>> print(escape_text("Vec<T> holds snake_case, a * b and a[i]"))
+Vec\<T> holds snake_case, a * b and a\[i\]
 """
 
 import re
 
-# Stands between a page's text and our own markup, which is never escaped.
-MARKUP = "\x02"
-# Goes before text like `[1]`, which needs a backslash only beside reference-style links.
-IF_REFERENCES = "\x01"
+from webfold.markdown.tokens import IF_REFERENCES
 
 CONTROLS = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 TERMINAL_ESCAPES = re.compile("\x1b\\[[0-9;?]*[@-~]")
-SPECIAL = re.compile(r"[\\`*_<&~$\[\]]")
-# Any control character next to the text is markup, so it may turn out to be punctuation.
+
+DELIMITERS = "*_~$`"
+# A control character beside the text stands for markup, which may turn out to be any punctuation.
 AMBIGUOUS = re.compile(
     r"""[\\`*_<&~$\[\]](?:
         (?<=\\)(?![^\W_]|[ ])
-      | (?<=`)
       | (?<=\*)(?:(?<![ ]\*)|(?![ ]))
-      | (?<=_)_*
+      | (?<=_)(?<!__)(?:(?<![^\W_]_)|(?!_*+[^\W_]))_*
       | (?<=<)(?=[A-Za-z/!?\x00-\x1f]|[^ <>@]{1,64}@)
       | (?<=&)(?=\#?[A-Za-z0-9]{1,32};)
-      | (?<=[~$\[\]])
+      | (?<=\[)(?=[ ]?\d{1,9}[ ]?\]|\^)
+      | (?<=\])(?=\()
+      | (?<=[`~$])
     )""",
     re.VERBOSE,
 )
-NUMBERED_LABEL = re.compile(r" ?\d+ ?\]|\^")
+# For each delimiter, what could open a span and what could then close it.
+PAIRS = {
+    "*": (re.compile(r"\*++(?! )"), re.compile(r"[^ *]\*")),
+    "_": (re.compile(r"(?<!\w)_++(?! )"), re.compile(r"[^ _]_++(?!\w)")),
+    "~": (re.compile("~"), re.compile("[^ ]~")),
+    "$": (re.compile(r"\$"), re.compile(r"[^ ]\$")),
+    "`": (re.compile("`"), re.compile("`")),
+}
 BLOCK_START = re.compile(
-    r"\#{1,6}(?= |$)|>|[-+*](?= |$)|[-=|: ]*[-=][|: ]*$|\[(?=[ xX]\]|!|[^\]]*\]:)|(\d{1,9})[.)](?= |$)"
+    r"""\#{1,6}(?=[ ]|$) | > | [-+*](?=[ ]|$) | (\d{1,9})[.)](?=[ ]|$)
+      | (?=[|: ]*+[-=])[-=|: ]++$ | [*_][*_ ]{2,}+$
+      | \[(?=[ xX]\][ ]|![A-Za-z]+\]|(?:[^\]\\]|\\.)*+(?:\]:|$))""",
+    re.VERBOSE,
 )
-BLOCK_START_CHARACTERS = frozenset("#>-+*=|:[0123456789")
+BLOCK_START_CHARACTERS = frozenset("#>-+*_=|:[0123456789")
 
 
 def without_controls(text: str) -> str:
@@ -43,35 +52,31 @@ def plain_line(text: str) -> str:
     return " ".join(without_controls(text).split())
 
 
-def escape_prose(text: str) -> str:
-    """Escape all the text of one paragraph at once, since `$` and `~` matter only in pairs."""
-    paired = {"$": text.count("$") > 1, "~": text.count("~") > 1}
+def can_pair(delimiter: str, paragraph: str) -> bool:
+    opening, closing = PAIRS[delimiter]
+    opener = opening.search(paragraph)
+    return bool(opener and closing.search(paragraph, opener.end() - (delimiter != "`")))
+
+
+def escape_prose(text: str, paired: str = DELIMITERS) -> str:
+    """Escape inline syntax. A delimiter that is not in `paired` has no partner, so it is only text."""
 
     def escape(match: re.Match[str]) -> str:
-        found, (start, end) = match[0], match.span()
-        before, after = text[start - 1 : start], text[end : end + 1]
-        match found[0]:
-            case "_":
-                harmless = (before.isalnum() and after.isalnum()) or before == after == " "
-                return found if harmless else "\\_" * len(found)
-            case "$" | "~":
-                return "\\" + found if paired[found] else found
-            case "[":
-                if label := NUMBERED_LABEL.match(text, end):
-                    return "\\[" if label[0] == "^" else IF_REFERENCES + found
-                return found
-            case "]":
-                return "\\]" if after == "(" else found
-        return "\\" + found
+        first = match[0][0]
+        if first in DELIMITERS and first not in paired:
+            return match[0]
+        if first == "[" and text[match.end()] != "^":
+            return IF_REFERENCES + first
+        return ("\\" + first) * len(match[0])
 
     return AMBIGUOUS.sub(escape, text)
 
 
-def escape_line_start(line: str) -> str:
-    """Keep a line of prose from opening a heading, list, quotation, table or definition."""
+def escape_line_start(line: str, backslash: str = "\\") -> str:
+    """Keep a line of prose from opening a heading, list, quotation, table or link definition."""
     if line[:1] in BLOCK_START_CHARACTERS and (match := BLOCK_START.match(line)):
         position = match.end(1) if match[1] else 0
-        return f"{line[:position]}\\{line[position:]}"
+        return line[:position] + backslash + line[position:]
     return line
 
 
@@ -82,8 +87,6 @@ def escape_heading_end(line: str) -> str:
 
 def escape_text(text: str) -> str:
     """Any text as one line of inline Markdown, safe in a heading, a link's label or a table's cell."""
-    line = plain_line(text)
-    if SPECIAL.search(line):
-        line = escape_prose(line).replace(IF_REFERENCES, "").replace("\\]", "]").replace("\\[^", "[^")
-        line = line.replace("[", "\\[").replace("]", "\\]")
-    return escape_heading_end(escape_line_start(line.replace("|", "\\|")))
+    line = escape_prose(plain_line(text)).replace(IF_REFERENCES, "").replace("\\](", "](").replace("\\[^", "[^")
+    line = line.replace("[", "\\[").replace("]", "\\]").replace("|", "\\|")
+    return escape_heading_end(escape_line_start(line))

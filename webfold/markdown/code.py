@@ -1,0 +1,129 @@
+"""The exact source of a code block, and its language, whichever highlighter marked it up."""
+
+import re
+from functools import lru_cache
+from itertools import islice
+
+from lxml import etree
+
+from webfold.extract.document import Element
+from webfold.markdown.tree import classes_of, text_of
+
+GUTTERS = frozenset(
+    "lineno linenos linenodiv ln lnt line-number linenumber line-numbers-rows gutter rouge-gutter blob-num "
+    "hljs-ln-numbers react-syntax-highlighter-line-number code-line-number crayon-nums".split()
+)
+NOT_SOURCE = GUTTERS | {"copybtn", "copybutton", "copy-button", "buttons", "ttc", "tooltip", "twoslash-popup-container"}
+LINES = frozenset({"line", "code-line", "token-line", "ec-line", "cm-line"})
+LINE_TAGS = frozenset({"div", "p", "li", "tr"})
+UNSEEN_TAGS = frozenset({"button", "script", "style", "svg", "template"})
+INNER_CLASSES = etree.XPath("descendant::*/@class", smart_strings=False)
+BACKTICKS = re.compile("```+")
+LEADING_BLANK_LINES = re.compile(r"\A(?:[ \t]*\n)+")
+
+NAMED_LANGUAGE = re.compile(
+    r"(?:^|\s)(?:language-|lang-|highlight-source-|highlight-text-|mw-highlight-lang-|highlight-|src-|brush:\s*"
+    r"|sourceCode\s+(?:numberSource\s+)?)([\w+#.-]+)"
+)
+# Names that mean a language even when they stand alone as a class.
+LANGUAGES = frozenset(
+    "bash c clojure console cpp csharp css dart diff dockerfile elixir erlang go graphql haskell html ini java "
+    "javascript js json jsx julia kotlin lisp lua makefile markdown mermaid ocaml perl php powershell python r ruby "
+    "rust scala scss sh shell sql swift toml ts tsx typescript xml yaml".split()
+)
+RENAMED = dict.fromkeys(("default", "none", "plain", "plaintext", "nohighlight", "undefined", "fallback"), "") | {
+    "python3": "python"
+}
+
+
+def fenced(element: Element) -> str:
+    source = source_of(element).replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n").replace("\f", "\n")
+    if not (source := LEADING_BLANK_LINES.sub("", source).rstrip()):
+        return ""
+    fence = "`" * (max(map(len, BACKTICKS.findall(source))) + 1) if "```" in source else "```"
+    return f"{fence}{language_of(element)}\n{source}\n{fence}"
+
+
+def source_of(element: Element) -> str:
+    if not len(element):
+        return element.text or ""
+    marked_lines = next(element.iterdescendants("br", *LINE_TAGS, *UNSEEN_TAGS), None) is not None
+    if marked_lines or any(map(shapes_source, set(INNER_CLASSES(element)))):
+        return source_by_lines(element)
+    return text_of(element)
+
+
+@lru_cache(maxsize=1024)
+def shapes_source(classes: str) -> bool:
+    return any(name in NOT_SOURCE or name in LINES for name in classes.split())
+
+
+def source_by_lines(block: Element) -> str:
+    """Text in which an element for a line ends that line, unless a newline beside it already does."""
+    pieces = ["\n"]
+    starts: list[int | None] = []  # For each open element that is a line, how many pieces came before it.
+    owed = False
+    indentation_counts = block.tag == "pre"
+
+    def write(text: str | None) -> None:
+        nonlocal owed
+        if text:
+            pieces.append("\n" + text if owed and text[0] != "\n" else text)
+            owed = False
+
+    walker = etree.iterwalk(block, events=("start", "end"))
+    for event, element in walker:
+        structural = element.tag in ("table", "tbody", "tr", "td", "ol") or element is block
+        if event == "start":
+            classes = classes_of(element) if element is not block else ()
+            if element.tag in UNSEEN_TAGS or not NOT_SOURCE.isdisjoint(classes):
+                walker.skip_subtree()
+                starts.append(None)
+                continue
+            is_line = element is not block and (element.tag in LINE_TAGS or not LINES.isdisjoint(classes))
+            if is_line and (owed or (element.tag in LINE_TAGS and pieces[-1][-1] != "\n")):
+                write("\n")
+            starts.append(len(pieces) if is_line else None)
+            text = "\n" if element.tag == "br" else element.text
+            lays_out = structural and element.tag not in ("td", "pre") and len(element) and text and text.isspace()
+            write(None if lays_out else text)
+        elif element is not block:
+            if (start := starts.pop()) is not None:
+                owed = owed or start == len(pieces) or pieces[-1][-1] != "\n"
+            between_lines = structural or (start is not None and not indentation_counts)
+            write(None if between_lines and (element.tail or "").isspace() else element.tail)
+    return "".join(pieces)
+
+
+def is_gutter(cell: Element) -> bool:
+    """Whether a table's first cell holds the line numbers of the code beside it."""
+    if not GUTTERS.isdisjoint(classes_of(cell)):
+        return not text_of(cell).strip(" \t\n\xa00123456789") and (len(cell) > 0 or cell.get("class") != "gutter")
+    numbers = text_of(cell).split() if len(cell) and cell.find(".//pre") is not None else ()
+    return bool(numbers) and all(number.isdecimal() for number in numbers)
+
+
+def language_of(block: Element) -> str:
+    inner = islice(block.iterdescendants("code"), 2)
+    for distance, element in enumerate((*inner, block, *islice(block.iterancestors(), 6))):
+        if element.tag in ("body", "html", "main", "article", "section"):
+            break
+        name = element.get("data-language") or element.get("data-lang") or element.get("data-tagsearch-lang")
+        if not name and (classes := element.get("class")):
+            name = language_by_class(classes, element.tag in ("pre", "code", "figure") or distance == 0)
+        if not name and element.tag == "pre" and element.get("lang") in LANGUAGES:
+            name = element.get("lang")
+        if name and (word := re.match(r"[\w+#.-]{1,32}", name.lower())):
+            return RENAMED.get(word[0], word[0])
+    return ""
+
+
+@lru_cache(maxsize=1024)
+def language_by_class(classes: str, is_the_code: bool) -> str | None:
+    if named := NAMED_LANGUAGE.search(classes):
+        if is_the_code or named[1] not in ("wrapper", "container", "wrap", "block", "box", "en"):
+            return named[1]
+    names = classes.split()
+    if is_the_code or not {"highlight", "syntaxhighlighter", "code"}.isdisjoint(names):
+        return next((name for name in names if name in LANGUAGES), None)
+    return None

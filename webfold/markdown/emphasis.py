@@ -1,0 +1,70 @@
+"""Emphasis as `*`, `**` and `~~` where CommonMark's flanking rules let those work, and as HTML where they do not."""
+
+import re
+from unicodedata import category
+
+from webfold.markdown.tokens import EMPHASIS, STRONG, STRUCK
+
+FORMS = {EMPHASIS[0]: ("*", "em"), STRONG[0]: ("**", "strong"), STRUCK[0]: ("~~", "del")}
+TOKENS = re.compile("([\x10-\x15])")
+SPACE, PUNCTUATION, LETTER = range(3)
+
+
+def kind_of(character: str) -> int:
+    if character.isalnum():
+        return LETTER
+    if not character or character.isspace():
+        return SPACE
+    return PUNCTUATION if character.isascii() or category(character)[0] in "PS" else LETTER
+
+
+def flanks(outside: str, inside: str) -> bool:
+    """Whether a delimiter between these two characters holds on to the inner one."""
+    if inside.isalnum():
+        return True
+    # Renderers disagree on whether symbols such as `€` are punctuation, so those count as the worse case.
+    if not outside.isascii() and category(outside)[0] == "S":
+        return False
+    return kind_of(inside) != SPACE and kind_of(outside) != LETTER
+
+
+def resolve_emphasis(text: str) -> str:
+    parts = TOKENS.split(text)
+    opened: list[int] = []
+    for position in range(1, len(parts), 2):
+        if parts[position] in FORMS:
+            opened.append(position)
+            continue
+        start = opened.pop()
+        delimiter, tag = FORMS[parts[start]]
+        if delimiters_work(parts, start, position, opened):
+            parts[start] = parts[position] = delimiter
+        else:
+            parts[start], parts[position] = f"<{tag}>", f"</{tag}>"
+    return "".join(parts)
+
+
+def delimiters_work(parts: list[str], start: int, end: int, enclosing: list[int]) -> bool:
+    """Judge one span. Those inside it and before it are written already; the others are still tokens."""
+    before, first = neighbour(parts, start, -1), neighbour(parts, start, 1)
+    last, after = neighbour(parts, end, -1), neighbour(parts, end, 1)
+    if not parts[start - 1] and before in ("*", "~"):
+        return False  # It would run into the delimiter that closes the span before.
+    if not (flanks(before, first) and flanks(last, after)):
+        return False
+    if not enclosing:
+        return True
+    # Inside another span, an opener that could also close may be taken for the end of that span.
+    return (
+        kind_of(before) == SPACE
+        or (not parts[start - 1] and start - 2 == enclosing[-1])
+        or (kind_of(before) == PUNCTUATION and kind_of(first) == LETTER)
+    )
+
+
+def neighbour(parts: list[str], position: int, step: int) -> str:
+    """The character beside a token, which is another token where two touch."""
+    for part in (parts[position + step], parts[position + 2 * step] if 0 <= position + 2 * step < len(parts) else ""):
+        if part:
+            return part[0] if step > 0 else part[-1]
+    return ""

@@ -1,0 +1,180 @@
+"""What an element is when its tag does not say: a call-out, a formula, a tab, a listing, or nothing a reader sees."""
+
+import re
+from functools import cached_property, lru_cache
+
+from lxml import etree
+
+from webfold.extract.document import Element
+from webfold.markdown import widgets
+from webfold.markdown.callouts import is_callout
+from webfold.markdown.formulas import FORMULA_CLASSES, RENDERED_BY_MATHJAX, is_formula, is_tex_script
+from webfold.markdown.tree import text_of
+
+TELLING_TAGS = frozenset({"button", "dl", "embed", "noscript", "object", "script", "template"})
+TELLING_ATTRIBUTES = frozenset({"hidden", "role", "style"})
+
+ROLES = {
+    name: role
+    for role, names in {
+        "dropped": "MathJax_Preview mw-editsection mw-cite-backlink material-icons material-symbols-outlined "
+        "material-symbols-rounded copybtn copybutton copy-button clipboard-button md-clipboard ttc "
+        "line-numbers-wrapper twoslash-popup-container",
+        "unseen": "sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only",
+        "hidden": "hidden d-none is-hidden",
+        "formula": " ".join(FORMULA_CLASSES),
+        "mathjax": " ".join(RENDERED_BY_MATHJAX),
+        "tabs": "tabbed-labels tabs nav-tabs tab-list tablist tab-labels",
+        "dt": "admonition-title sd-tab-label tab-label rubric topic-title sidebar-title custom-block-title",
+        "signature": "sig member-signature type-signature",
+        "listing": "fragment mermaid",
+        "grid": "summary-table details-table",
+        "language": "lang",
+        "bracket": "label",
+    }.items()
+    for name in names.split()
+}
+SHOWN_ON_SOME_SCREENS = re.compile(r":(?:block|flex|grid|inline|table)|\bd-(?:sm|md|lg|xl)-")
+HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+PREFORMATTED_STYLE = re.compile(r"white-space\s*:\s*pre\s*(?:;|$)")
+REVEALABLE = re.compile(
+    r"(?<![a-z])(?:tabs?|tabbed|pane|panel|faq)(?![a-z])|tabpanel|tabitem|tabcontent|collaps|accordion|answer|spoiler"
+    r"|toggle|expand|slide|more|details|footnote"
+)
+NEVER_CONTENT = re.compile(r"modal|dialog|popup|tooltip|menu|cookie")
+REFERENCES = etree.XPath(
+    "//@*[name()='aria-controls' or name()='onclick' or name()='data-target' or name()='data-bs-target'"
+    " or (name()='href' and (starts-with(., '#') or starts-with(., 'javascript:')))]",
+    smart_strings=False,
+)
+COPY_BUTTON = re.compile(r"copy|copied|clipboard", re.IGNORECASE)
+SHORTEST_NOSCRIPT_CONTENT = 300
+
+
+@lru_cache(maxsize=4096)
+def role_by_class(tag: str, classes: str) -> str | None:
+    """What a class suggests. The recogniser then looks at the element itself."""
+    names = classes.split()
+    roles = [ROLES[name] for name in names if name in ROLES]
+    if "hidden" in roles and SHOWN_ON_SOME_SCREENS.search(classes):
+        roles.remove("hidden")
+    if roles:
+        return roles[0]
+    return "callout" if is_callout(tag, names) else None
+
+
+class Recogniser:
+    def __init__(self, content: Element) -> None:
+        self.content = content
+        self.panels: set[Element] = set()
+
+    def name_of(self, element: Element) -> str:
+        """The name of the rule for an element. It may rewrite the element and those after it as plainer HTML."""
+        tag = str(element.tag)
+        role = role_by_class(tag, element.get("class", ""))
+        style = element.get("style", "")
+        hidden = role == "hidden" or element.get("hidden") is not None or HIDING_STYLE.search(style)
+        if hidden and role != "formula" and not self.can_be_revealed(element):
+            return "dropped"
+        if tag in ("div", "code") and PREFORMATTED_STYLE.search(style) and (tag == "div" or "\n" in text_of(element)):
+            return "pre"
+        return (role and self.by_class(element, role)) or self.by_aria(element) or by_tag(element, tag)
+
+    def by_class(self, element: Element, role: str) -> str | None:
+        match role:
+            case "dropped" | "callout":
+                return role
+            case "dt" if element.tag in ("p", "div", "label"):
+                return role
+            case "signature" if element.tag in ("dt", "div"):
+                return role
+            case "formula" if is_formula(element):
+                return role
+            case "mathjax":
+                return "dropped" if is_tex_script(element.getnext()) else "formula"
+            case "unseen" if not is_only_label(element):
+                return "dropped"
+            case "tabs" if self.label_tabs(element):
+                return "dropped"
+            case "listing" if widgets.is_listing(element):
+                return "pre"
+            case "grid" if widgets.grid_to_table(element):
+                return "table"
+            case "language" if (code := element.getnext()) is not None and code.tag == "pre":
+                return "dropped"
+            case "bracket":
+                widgets.join_label_to_note(element)
+        return None
+
+    def by_aria(self, element: Element) -> str | None:
+        match element.get("role"):
+            case "tablist" if self.label_tabs(element):
+                return "dropped"
+            case "table" | "grid" | "treegrid" if element.tag != "table" and widgets.aria_to_table(element):
+                return "table"
+            case "heading" if element.tag in ("div", "p", "span"):
+                level = element.get("aria-level", "2")
+                return f"h{level}" if level in ("1", "2", "3", "4", "5", "6") else "h6"
+            case "list" if element.tag == "div":
+                return "list"
+            case "listitem" if element.tag == "div":
+                return "li"
+        return None
+
+    def label_tabs(self, bar: Element) -> bool:
+        panels = widgets.label_tabs(bar)
+        self.panels.update(panels)
+        return bool(panels)
+
+    def can_be_revealed(self, element: Element) -> bool:
+        """Whether a hidden element is an inactive tab or a closed section, which a reader could open."""
+        if element in self.panels or element.get("hidden") == "until-found":
+            return True
+        names = " ".join(element.get(key, "") for key in ("class", "id", "role")).lower()
+        if NEVER_CONTENT.search(names):
+            return False
+        if REVEALABLE.search(names) or element.get("aria-labelledby"):
+            return True
+        if next(element.iter("pre"), None) is not None:
+            return True
+        return (name := element.get("id")) is not None and name in self.controlled_ids
+
+    @cached_property
+    def controlled_ids(self) -> set[str]:
+        return set(re.findall(r"[\w-]+", " ".join(REFERENCES(self.content))))
+
+
+def by_tag(element: Element, tag: str) -> str:
+    match tag:
+        case "script":
+            return "formula" if is_tex_script(element) else "dropped"
+        case "template":
+            return "div" if widgets.fill_slots(element) else "dropped"
+        case "noscript":
+            return tag if is_fallback_content(element) else "dropped"
+        case "button" if is_copy_button(element):
+            return "dropped"
+        case "dl" if widgets.outline_to_list(element):
+            return "list"
+        case "embed" | "object":
+            widgets.link_embedded(element)
+    return tag
+
+
+def is_copy_button(button: Element) -> bool:
+    names = " ".join(button.get(key, "") for key in ("class", "title", "aria-label"))
+    return bool(COPY_BUTTON.search(names)) or text_of(button).strip().lower() in ("copy", "copy code", "copied!")
+
+
+def is_fallback_content(noscript: Element) -> bool:
+    """Images and whole articles are content. A plea to switch scripts on is not."""
+    text = text_of(noscript).strip()
+    return len(text) >= SHORTEST_NOSCRIPT_CONTENT or "javascript" not in text.lower()
+
+
+def is_only_label(element: Element) -> bool:
+    """Whether text for screen readers is all that its parent says, as beside a tick in a table."""
+    parent = element.getparent()
+    if parent is None or "#" in parent.get("href", "") or parent.tag == "button" or parent[3:4]:
+        return False
+    return element.tag in ("h1", "caption") or text_of(parent).strip() == text_of(element).strip()

@@ -1,0 +1,88 @@
+"""Where a link leads and which file an image really is."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from webfold.extract.document import Element
+from webfold.limits import MAX_DATA_IMAGE_LENGTH
+from webfold.markdown.escape import without_controls
+from webfold.urls import resolve
+
+UNWANTED_SCHEMES = ("javascript:", "vbscript:", "livescript:", "data:", "blob:", "about:")
+IGNORED_IN_URL = dict.fromkeys(map(ord, "\t\n\r\f"))
+PLAIN_FRAGMENT = re.compile(r"[\w.:()/,-]*", re.ASCII)
+
+LAZY_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "data-actualsrc", "data-echo")
+SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
+CANDIDATE = re.compile(r"[\s,]*+(\S++)(?:(?<=,)|([^,]*+))")
+DESCRIPTOR = re.compile(r"\s*(\d{1,9}(?:\.\d{1,9})?)[wx]")
+DATA_IMAGE = re.compile(r"data:image/(?:png|gif|jpeg|webp);base64,[A-Za-z0-9+/=]+")
+SHORTEST_REAL_DATA_IMAGE = 130  # A single pixel, which only holds a place, is shorter.
+
+
+class Targets:
+    """Resolves each of a page's addresses once."""
+
+    def __init__(self, base: str | None) -> None:
+        self.base = base
+        self.known: dict[str, str | None] = {}
+
+    def of_link(self, href: str) -> str | None:
+        """The absolute URL, or None if it is malformed or would run a script."""
+        page, _, fragment = href.partition("#")
+        if fragment and not page[-1:].isspace() and PLAIN_FRAGMENT.fullmatch(fragment):
+            url = self.resolved(page + "#")
+            return url and url + fragment
+        return self.resolved(href)
+
+    def resolved(self, href: str) -> str | None:
+        if href not in self.known:
+            url: str | None = (
+                href.strip() if href.isprintable() else without_controls(href).translate(IGNORED_IN_URL).strip()
+            )
+            if self.base is not None:
+                url = resolve(self.base, url or "")
+            self.known[href] = url if url and not url.lower().startswith(UNWANTED_SCHEMES) else None
+        return self.known[href]
+
+    def of_image(self, image: Element) -> str | None:
+        embedded = None
+        for source in sources_of(image):
+            if source.startswith("data:"):
+                embedded = embedded or source
+            elif source and (url := self.resolved(source)):
+                return url
+        fits = embedded and SHORTEST_REAL_DATA_IMAGE <= len(embedded) <= MAX_DATA_IMAGE_LENGTH
+        return embedded if fits and DATA_IMAGE.fullmatch(embedded or "") else None
+
+
+def sources_of(image: Element) -> Iterator[str]:
+    """An image's addresses, best first. Where it loads lazily, `src` is a stand-in."""
+    yield from (largest_in(image.get(name, "")) for name in SOURCE_SETS[:2])
+    yield from (image.get(name, "").strip() for name in LAZY_SOURCES)
+    yield largest_in(image.get("srcset", ""))
+    yield image.get("src", "").strip()
+    # The parser nests each `<source>` in the one before, unless it closes itself.
+    for picture in islice(image.iterancestors(), 8):
+        if picture.tag == "picture":
+            for source in islice(picture.iter("source"), 8):
+                yield from (largest_in(source.get(name, "")) for name in SOURCE_SETS)
+
+
+def largest_in(srcset: str) -> str:
+    """The address of the widest or densest candidate. Addresses may hold commas."""
+    best, largest = "", -1.0
+    for url, descriptor in CANDIDATE.findall(srcset.rstrip(", \t\n\r\f")):
+        size = float(match[1]) if (match := DESCRIPTOR.match(descriptor)) else 1.0
+        if size > largest:
+            best, largest = url.rstrip(","), size
+    return best
+
+
+def is_tracker(element: Element) -> bool:
+    """Counting pixels and spacers have no area. A lazy image may claim none until it loads."""
+    sizes = (element.get("width"), element.get("height"))
+    return (
+        any(size in ("0", "1") for size in sizes) and not element.get("alt") and not any(map(element.get, LAZY_SOURCES))
+    )

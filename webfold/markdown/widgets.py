@@ -1,0 +1,139 @@
+"""Tabs, grids and other scripted or styled structures, rewritten as the plain HTML that they stand for."""
+
+import re
+from itertools import batched, islice
+
+from lxml import etree
+
+from webfold.extract.document import Element
+from webfold.markdown.escape import plain_line
+from webfold.markdown.tree import classes_of, text_of
+
+MOST_TABS = 64
+ARIA_TAGS = {"row": "tr", "cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
+PANEL = re.compile(r"tab|pane|block|language-")
+
+
+def label_tabs(bar: Element) -> list[Element]:
+    """Put each label of a tab bar before its panel. Returns the panels, or nothing if they cannot be paired."""
+    tabs = [child for child in bar if child.tag != "input"]
+    for _ in range(2):
+        if len(tabs) == 1 and len(tabs[0]) > 1:
+            tabs = list(tabs[0])
+    labels = [plain_line(text_of(tab)) for tab in tabs if len(tabs) <= MOST_TABS]
+    if not all(labels) or any(tab.get("role") == "tabpanel" for tab in tabs):
+        return []
+    panels = panels_after(bar, len(labels)) if labels else []
+    for label, panel in zip(labels, panels, strict=False):
+        term = panel.makeelement("dt")
+        term.text = label
+        panel.addprevious(term)
+    return panels
+
+
+def is_panel(element: Element) -> bool:
+    return element.tag != "dt" and bool(PANEL.search(f"{element.get('role')} {element.get('class')}".lower()))
+
+
+def panels_after(bar: Element, count: int) -> list[Element]:
+    """Panels follow the bar or one of its wrappers, either directly or in a wrapper of their own."""
+    for start in (bar, *islice(bar.iterancestors(), 2)):
+        siblings = list(islice(start.itersiblings(), MOST_TABS + 1))
+        for candidates in (siblings, *(islice(sibling, MOST_TABS + 1) for sibling in siblings[:1])):
+            panels = list(filter(is_panel, candidates))
+            if len(panels) == count:
+                return panels
+    return []
+
+
+def is_listing(element: Element) -> bool:
+    """Doxygen's code fragments and Mermaid's diagrams are code without a `<pre>`."""
+    if "mermaid" in classes_of(element):
+        return element.tag == "div" and not len(element)
+    return len(element) > 0 and "line" in classes_of(element[0])
+
+
+def grid_to_table(grid: Element) -> bool:
+    """Javadoc's tables are a flat run of cells, laid out by CSS under their headers."""
+    cells = list(grid)
+    columns = sum("table-header" in classes_of(cell) for cell in cells)
+    if not columns or len(cells) % columns:
+        return False
+    for number, row_cells in enumerate(batched(cells, columns, strict=True)):
+        row = etree.SubElement(grid, "tr")
+        for cell in row_cells:
+            cell.tag = "td" if number else "th"
+            row.append(cell)
+    return True
+
+
+def aria_to_table(table: Element) -> bool:
+    found = False
+    pending = list(table)
+    while pending:
+        element = pending.pop()
+        role = element.get("role", "")
+        if role in ARIA_TAGS:
+            element.tag, found = ARIA_TAGS[role], True
+            for span in ("colspan", "rowspan"):
+                if (value := element.get(f"aria-{span}", "")).isdecimal():
+                    element.set(span, value)
+        if element.tag not in ("td", "th") and role not in ("table", "grid", "treegrid"):
+            pending += element
+    return found
+
+
+def outline_to_list(terms: Element) -> bool:
+    """A definition list that defines nothing, such as DocBook's table of contents, is a nested list."""
+    for child in terms:
+        only_nests = child.tag == "dd" and len(child) == 1 and child[0].tag == "dl" and not (child.text or "").strip()
+        if not (
+            only_nests or (child.tag == "dt" and child.get("class") is None and child.find(".//a[@href]") is not None)
+        ):
+            return False
+    for term in terms.iterchildren("dt"):
+        term.tag = "li"
+    return len(terms) > 0
+
+
+def join_label_to_note(label: Element) -> None:
+    """Docutils sets a footnote's label beside its first paragraph, so the two are kept on one line."""
+    note, parent = label.getnext(), label.getparent()
+    if (
+        label.tag == "span"
+        and note is not None
+        and note.tag == "p"
+        and parent is not None
+        and parent.tag in ("aside", "div")
+    ):
+        if {"footnote", "citation"}.intersection(classes_of(parent)):
+            note.tag = "span"
+            label.tail = " "
+
+
+def fill_slots(template: Element) -> bool:
+    """Move a host's children into the slots of its declarative shadow root. Other templates are never shown."""
+    if template.get("shadowrootmode", template.get("shadowroot")) is None:
+        return False
+    slots = {slot.get("name", ""): slot for slot in template.iter("slot")}
+    given: dict[str, list[Element]] = {name: [] for name in slots}
+    if "" in slots and (template.tail or "").strip():
+        text = template.makeelement("span")
+        text.text, template.tail = plain_line(template.tail or ""), None
+        given[""].append(text)
+    for child in template.itersiblings():
+        given.get(child.get("slot", ""), []).append(child)
+    for name, children in given.items():
+        if children:
+            slots[name].text = None
+            slots[name][:] = children
+    return True
+
+
+def link_embedded(element: Element) -> None:
+    """The parser puts what follows an `<embed>` inside it, so the element stays and gains a frame for its source."""
+    if source := plain_line(element.get("src") or element.get("data") or ""):
+        tag = "img" if element.get("type", "").startswith("image/") or source.endswith(".svg") else "iframe"
+        frame = element.makeelement(tag, src=source, title=plain_line(element.get("title", "")))
+        frame.tail, element.text = (element.text or "").replace("\f", " "), None
+        element.insert(0, frame)
