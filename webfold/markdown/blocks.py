@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from webfold.markdown.tokens import HEADING, MARK
+
 LINE_WITH_TEXT = re.compile(r"\n(?=[^\n])")
 HARD_BREAK = "  \n"
 LARGEST_NUMBER = 999_999_999  # CommonMark reads no more digits than this.
@@ -68,6 +70,10 @@ def make_item(marker: str, blocks: list[str]) -> Item:
     return item
 
 
+def is_heading(block: str) -> bool:
+    return block.startswith(MARK + HEADING)
+
+
 def make_list(blocks: list[str]) -> list[str]:
     """Join a list's items. What stands between them goes into the item before, and what precedes them stays outside."""
     outside: list[str] = []
@@ -80,6 +86,9 @@ def make_list(blocks: list[str]) -> list[str]:
     items = [make_item(item.marker, item.blocks + strays) if strays else item for item, strays in groups]
     if not any(item.blocks for item in items):
         return outside
+    if all(item.marker[0] in "-*" and any(map(is_heading, item.blocks)) for item in items):
+        # Bullets around whole sections are a page's layout.
+        return [*outside, *(block for item in items for block in item.blocks)]
     result = List(("\n" if all(is_tight(item.blocks) for item in items) else "\n\n").join(items))
     result.items = items
     return [*outside, result]

@@ -12,7 +12,7 @@ from webfold.markdown.callouts import prepare_callout
 from webfold.markdown.code import fenced
 from webfold.markdown.draft import Draft, Heading
 from webfold.markdown.escape import escape_heading_end
-from webfold.markdown.grid import Grid, holds, holds_numbered_code, is_layout, read_grid
+from webfold.markdown.grid import HEADINGS, Grid, holds, holds_numbered_code, is_layout, read_grid
 from webfold.markdown.inline import BLANK, finish, plain
 from webfold.markdown.inline_rules import InlineRules
 from webfold.markdown.tables import Cell, is_header, read_cell, write_table
@@ -52,6 +52,9 @@ class Converter(InlineRules):
         return replace(self.draft, text=self.anchors() + text)
 
     def convert_hN(self, n: int, el: Element, text: str, parent_tags: set[str]) -> str:
+        if len(el) and holds(el, *HEADINGS, "pre", "table"):  # It was never closed.
+            self.blocks += self.blocks_of(el)
+            return ""
         self.parent_tags = parent_tags | {"_inline"}
         self.walk(el)
         stream = self.take_stream().replace(PLACE, "").strip(BLANK)
@@ -71,7 +74,19 @@ class Converter(InlineRules):
         return code and self.anchors() + code
 
     def convert_blockquote(self, el: Element, text: str, parent_tags: set[str]) -> str:
-        return super().convert_blockquote(el, "\n\n".join(self.blocks_of(el, 2)), parent_tags)
+        parent = el.getparent()
+        if (
+            parent is not None
+            and parent.tag == "td"
+            and "_cell" not in parent_tags
+            and el.getprevious() is el.getnext()
+        ):
+            self.blocks += self.blocks_of(el)  # All of a layout table's cell: the quotation is only its margin.
+            return ""
+        return self.quoted(el, "\n\n".join(self.blocks_of(el, 2)))
+
+    def quoted(self, el: Element, text: str) -> str:
+        return text and str(super().convert_blockquote(el, text, set()))  # type: ignore[misc]
 
     def convert_callout(self, el: Element, text: str, parent_tags: set[str]) -> str:
         alert = prepare_callout(el)
@@ -80,7 +95,7 @@ class Converter(InlineRules):
         if not (blocks := self.blocks_of(el, 2)):
             return ""
         gap = "\n\n" if isinstance(blocks[0], Block) else "\n"
-        return super().convert_blockquote(el, f"[!{alert}]{gap}" + "\n\n".join(blocks), parent_tags)
+        return self.quoted(el, f"[!{alert}]{gap}" + "\n\n".join(blocks))
 
     def convert_list(self, el: Element, text: str, parent_tags: set[str]) -> str:
         start, step = None, 1

@@ -50,7 +50,7 @@ def delimiters_work(parts: list[str], start: int, end: int, enclosing: list[int]
     last, after = neighbour(parts, end, -1), neighbour(parts, end, 1)
     if not parts[start - 1] and before in ("*", "~"):
         return False  # It would run into the delimiter that closes the span before.
-    if not (flanks(before, first) and flanks(last, after)):
+    if not (flanks(before, first) and flanks(after, last)):
         return False
     if not enclosing:
         return True

@@ -12,7 +12,8 @@ from webfold.markdown.mathml import mathml_to_tex
 from webfold.markdown.tokens import markup
 from webfold.markdown.tree import classes_of, text_of
 
-FORMULA_CLASSES = ("katex", "katex-display", "math", "arithmatex", "mwe-math-element", "math-tex", "latex")
+ALWAYS_FORMULAS = frozenset({"katex", "katex-display", "mwe-math-element"})
+FORMULA_CLASSES = (*ALWAYS_FORMULAS, "math", "arithmatex", "math-tex")
 RENDERED_BY_MATHJAX = (
     "MathJax",
     "MathJax_Display",
@@ -49,13 +50,11 @@ def is_tex_script(element: Element | None) -> bool:
 
 def is_formula(element: Element) -> bool:
     """Whether an element with a formula's class is one. `math` is also a class of pages and of ordinary text."""
-    if element.tag == "img":
-        return bool(element.get("alt"))
     if element.tag not in ("span", "div", "p", "code") or next(element.iter("script", "table"), None) is not None:
         return False
     if any(map(has_text, element.iterdescendants("p"))):
         return False
-    if next(element.iter("math", "img"), None) is not None or "katex" in element.get("class", ""):
+    if next(element.iter("math"), None) is not None or not ALWAYS_FORMULAS.isdisjoint(classes_of(element)):
         return True
     return source_text(element).startswith(("\\(", "\\[", "$", "\\begin")) or element.tag == "code"
 

@@ -7,7 +7,7 @@ from webfold.markdown.blocks import Block
 from webfold.markdown.escape import plain_line
 from webfold.markdown.formulas import display_formula, inline_formula, read_formula
 from webfold.markdown.inline import BLANK, map_prose, plain
-from webfold.markdown.targets import Targets, is_tracker
+from webfold.markdown.targets import Targets, has_twin_in_noscript, is_tracker
 from webfold.markdown.tokens import BARE_LINK, BREAK, EMPHASIS, IMAGE, LINK, MARKUP, PLACE, STRONG, STRUCK, mark, markup
 from webfold.markdown.tree import text_of
 from webfold.markdown.walk import Walk
@@ -44,7 +44,7 @@ class InlineRules(Walk):
         return wrapped(STRUCK, text)
 
     def convert_sub(self, el: Element, text: str, parent_tags: set[str]) -> str:
-        return wrapped((f"<{el.tag}>", f"</{el.tag}>"), text)
+        return wrapped((f"<{el.tag!s}>", f"</{el.tag!s}>"), text)
 
     convert_sup = convert_sub
 
@@ -63,12 +63,13 @@ class InlineRules(Walk):
             return BREAK.join(map_prose(line, lambda run: self.code_span(el, run)) for line in lines)
         return self.code_span(el, text)
 
-    convert_signature = convert_code
+    def convert_signature(self, el: Element, text: str, parent_tags: set[str]) -> str:
+        return self.convert_strong(el, self.convert_code(el, text, parent_tags), parent_tags)
 
     def code_span(self, el: Element, text: str) -> str:
         if not (core := text.strip(BLANK)):
             return text
-        span = super().convert_code(el, core, set()) if "`" in core else f"`{core}`"
+        span = super().convert_code(el, core, set()) if "`" in core else f"`{core}`"  # type: ignore[misc]
         return text.replace(core, markup(span), 1)
 
     def convert_a(self, el: Element, text: str, parent_tags: set[str]) -> str:
@@ -110,23 +111,15 @@ class InlineRules(Walk):
         alt, url, images = plain_line(el.get("alt", "")), self.targets.of_image(el), self.draft.images
         if "emoji" in el.get("class", "") and alt and not alt.isascii():
             return alt
-        parent, following = el.getparent(), el.getnext()
+        if is_tracker(el) or has_twin_in_noscript(el):
+            return ""
         if not url:
-            has_fallback = (
-                following is not None and following.tag == "noscript" and following.find(".//img") is not None
-            )
-            return "" if has_fallback else alt
-        if is_tracker(el):
-            return ""
-        if following is not None and following.tag == "noscript" and following.find(".//img") is not None:
-            return ""
-        if parent is not None and parent.tag == "noscript" and images[-1:] == [(alt, url)]:
-            return ""
+            return alt
         images.append((alt, url))
         return markup(mark(IMAGE, len(images) - 1))
 
     def convert_media(self, el: Element, text: str, parent_tags: set[str]) -> str:
-        sources = (element.get("data-src") or element.get("src") for element in el.iter(el.tag, "source"))
+        sources = (element.get("data-src") or element.get("src") for element in el.iter(str(el.tag), "source"))
         source = next(filter(None, sources), None)
         if not source or is_tracker(el) or not (url := self.targets.of_link(source)):
             return ""

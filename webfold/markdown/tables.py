@@ -102,7 +102,7 @@ def lay_out(rows: list[list[Cell]]) -> list[list[str]] | None:
 
 
 def alignment(cell: Element) -> str:
-    match = ALIGNMENT.search(cell.get("align") or cell.get("style", ""))
+    match = ALIGNMENT.search(cell.get("align") or cell.get("style") or "")
     return match[1] if match else ""
 
 

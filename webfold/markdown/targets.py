@@ -80,6 +80,14 @@ def largest_in(srcset: str) -> str:
     return best
 
 
+def has_twin_in_noscript(image: Element) -> bool:
+    """Whether this is a lazy image that has the real one beside it, for browsers without scripts."""
+    for beside in (image.getnext(), image.getprevious()):
+        if beside is not None and beside.tag == "noscript" and (twin := beside.find("img")) is not None:
+            return twin.get("alt", "") == image.get("alt", "") and not is_tracker(twin)
+    return False
+
+
 def is_tracker(element: Element) -> bool:
     """Counting pixels and spacers have no area. A lazy image may claim none until it loads."""
     sizes = (element.get("width"), element.get("height"))

@@ -6,7 +6,7 @@ still open at that point are applied to each paragraph in turn, so a link around
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from markdownify import MarkdownConverter
 
@@ -106,7 +106,7 @@ class Walk(MarkdownConverter):
                     return
                 element, kind, span = above.pop()
             else:
-                name = tag = element.tag
+                name = tag = cast("str", element.tag)
                 telling = tag in TELLING_TAGS
                 for key, value in element.items():
                     if key == "class":
