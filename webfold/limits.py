@@ -25,3 +25,4 @@ MAX_QUERY_LENGTH = 1000
 MAX_BLOCK_NESTING = 48  # Lists, items, quotations and cells inside one another. Deeper ones are kept as paragraphs.
 MAX_TABLE_SPAN = 1000
 MAX_DATA_IMAGE_LENGTH = 16_384
+MAX_CONVERTED_PIXELS = 25_000_000  # A larger image that a book would have to convert is left out.

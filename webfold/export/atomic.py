@@ -92,7 +92,7 @@ def explained(path: Path | str) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, None)  # Libraries leave the number out.
         mend = "free some disk space, then run again" if full else "choose another output, or mend its permissions"
         raise OutputError(
             f"cannot write {path} ({os.strerror(error.errno) if error.errno else error}): {mend}"

@@ -11,6 +11,11 @@ def write(site: FinishedSite, path: Path, options: Options) -> None:
     write_records(site.records(), path)
 
 
-def write_records(records: Iterable[bytes], path: Path) -> None:
+def write_records(records: Iterable[bytes], path: Path) -> int:
+    """Returns how many there were."""
+    count = 0
     with path.open("wb") as file:
-        file.writelines(record.rstrip(b"\n") + b"\n" for record in records)
+        for record in records:
+            file.write(record + b"\n")
+            count += 1
+    return count

@@ -5,20 +5,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from webfold.export.atomic import replacing
+from webfold.export.names import MEDIA
 from webfold.store.finished import FinishedSite, MediaFile
-
-MEDIA = "media"
 
 
 def data_uri(file: MediaFile) -> str:
     return f"data:{file.type};base64,{b64encode(file.data).decode()}"
 
 
-def image_source(site: FinishedSite, url: str, mode: str | None, to_top: str = "") -> str:
+def image_source(site: FinishedSite, url: str, mode: str | None) -> str:
     """What Markdown says for an image. One that was not downloaded keeps its URL."""
     if mode not in ("download", "inline") or not (name := site.media_name(url)):
         return url
-    return data_uri(site.media_file(name)) if mode == "inline" else f"{to_top}{MEDIA}/{name}"
+    return data_uri(site.media_file(name)) if mode == "inline" else f"{MEDIA}/{name}"
 
 
 def used_media(site: FinishedSite) -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from webfold.markdown.escape import escape_text, plain_line, without_controls
 from webfold.markdown.tokens import ANCHORS, BARE_LINK, BLOCK_ANCHORS, HEADING, IF_REFERENCES, LINK, MARK, mark
 
-__all__ = ["Draft", "Heading", "escape_text"]
+__all__ = ["HEADING", "LINK", "MARK", "Draft", "Heading", "anchor_tags", "destination", "escape_text", "mark"]
 
 UNSAFE_IN_TARGET = re.compile(r"[\x00-\x20\x7f-\x9f<>()\\|`]|&(?=#?\w+;)")
 SIMPLE_PARENTHESES = re.compile(r"[^()]*(?:\([^()]*\)[^()]*)*")
