@@ -11,7 +11,7 @@ class Role(IntEnum):
 
     NONE = 0
     MAIN = 1
-    CALLOUT = 2
+    AUTHORED = 2  # A call-out, footnotes, tabs: parts of the text that often repeat or look like menus.
     HEADER = 3
     CONTENTS = 4
     SIDEBAR = 5
@@ -26,6 +26,9 @@ class Role(IntEnum):
 
 
 FIRST_CHROME_ROLE = int(Role.CONTENTS)
+
+SURE_TITLE = 2  # The least rank of a heading that can be trusted to open the content.
+FORMAL_TITLE = 3  # The least rank of one that is still trusted when a few pages share it.
 
 # Flags.
 PROSE = 1  # A paragraph, list, heading or the like: what an author writes, where templates are built of boxes.
@@ -71,19 +74,20 @@ class Heading(NamedTuple):
 class Outline(NamedTuple):
     shape: int  # The same for pages whose outermost boxes have the same classes.
     identity: int  # The same for copies of a page, whatever links surround them.
+    family: int  # The same for pages whose heads name the same style sheets and generator.
     headings: list[Heading]
     blocks: list[Block]  # The body is first, and each block precedes those inside it.
 
 
-_HEAD = struct.Struct("<IIB")
+_HEAD = struct.Struct("<IIIB")
 _HEADING = struct.Struct("<HIH")
 _BLOCK = struct.Struct("<IIHHIIIIHIIIIBH")
 _as_block = partial(tuple.__new__, Block)  # Skips the Python-level constructor, which would double the cost of a plan.
 
 
-def pack(shape: int, identity: int, headings: list[Heading], blocks: list[list[int]]) -> bytes:
+def pack(shape: int, identity: int, family: int, headings: list[Heading], blocks: list[list[int]]) -> bytes:
     """Each of `blocks` holds the fields of a `Block`, in order."""
-    parts = [_HEAD.pack(shape, identity, len(headings))]
+    parts = [_HEAD.pack(shape, identity, family, len(headings))]
     parts += [_HEADING.pack(*heading) for heading in headings]
     parts += [_BLOCK.pack(*block) for block in blocks]
     return b"".join(parts)
@@ -91,12 +95,12 @@ def pack(shape: int, identity: int, headings: list[Heading], blocks: list[list[i
 
 def peek(outline: bytes) -> tuple[int, int]:
     """The page's shape and identity."""
-    shape, identity, _ = _HEAD.unpack_from(outline)
+    shape, identity, _, _ = _HEAD.unpack_from(outline)
     return shape, identity
 
 
 def unpack(outline: bytes) -> Outline:
-    shape, identity, count = _HEAD.unpack_from(outline)
+    shape, identity, family, count = _HEAD.unpack_from(outline)
     split = _HEAD.size + count * _HEADING.size
     headings = [Heading(*fields) for fields in _HEADING.iter_unpack(outline[_HEAD.size : split])]
-    return Outline(shape, identity, headings, list(map(_as_block, _BLOCK.iter_unpack(outline[split:]))))
+    return Outline(shape, identity, family, headings, list(map(_as_block, _BLOCK.iter_unpack(outline[split:]))))

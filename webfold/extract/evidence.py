@@ -1,5 +1,6 @@
 """Read one page against the rest of its site: which text is its own, and where each block lies relative to that."""
 
+from collections import Counter
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -34,14 +35,40 @@ class Repeats:
     openings: frozenset[int]  # Of blocks whose text starts the same way on most pages.
     names: frozenset[int]
     kinds: frozenset[int]
+    families: frozenset[int]
 
     def title_of(self, page: Outline) -> int:
         """The block that holds the page's title, or 0. A heading on many pages names the site or a section."""
-        best, found = 0, 0
+        best = text = found = 0
         for index, digest, rank in page.headings:
-            if rank > best and self.titles.get(digest, 0) * 2 <= self.pages and (rank > 2 or digest not in self.titles):
-                best, found = rank, index
+            if self.titles.get(digest, 0) * 2 > self.pages or (rank < block.FORMAL_TITLE and digest in self.titles):
+                continue
+            if rank > best or (rank, digest) == (best, text):  # A bar at the top may repeat the title below it.
+                best, text, found = rank, digest, index
         return found
+
+
+def count_repeats(pages: list[Outline], min_pages: int) -> Repeats:
+    texts, titles, names, kinds, openings = (Counter[int]() for _ in range(5))
+    for page in pages:
+        texts.update({item.digest for item in page.blocks})
+        titles.update({heading.digest for heading in page.headings})
+        names.update({item.name for item in page.blocks})
+        kinds.update({item.kind for item in page.blocks if item.flags & block.CLASSED})
+        openings.update({item.name ^ item.opening for item in page.blocks})
+
+    def common(counts: Counter[int], least: float = min_pages) -> dict[int, int]:
+        return {key: count for key, count in counts.items() if count >= least}
+
+    return Repeats(
+        pages=len(pages),
+        texts=common(texts),
+        titles=common(titles),
+        openings=frozenset(common(openings, max(min_pages, len(pages) / 2))),
+        names=frozenset(common(names)),
+        kinds=frozenset(common(kinds)),
+        families=frozenset(common(Counter(page.family for page in pages))),
+    )
 
 
 class Reading:
@@ -58,8 +85,10 @@ class Reading:
         self._weigh(repeats)
         self.zones = [Zone.INSIDE] * len(blocks)
         # A lesser heading that is not in <title> may be any section's, so what precedes it is not written off.
-        sure = any(heading.block == title and heading.rank > 2 for heading in page.headings)
+        sure = any(heading.block == title and heading.rank >= block.SURE_TITLE for heading in page.headings)
         self.title_offset = blocks[title].offset if title and sure else -1
+        own = (item.offset for index, item in enumerate(blocks) if not item.end_child and self._is_written(index, 10))
+        self.first_own = min(own, default=blocks[0].size) if self.title_offset < 0 else self.title_offset
         self.spine = {0}  # The boxes around the title, and those that a template wraps around the bulk of the text.
         self.landmarked = [False] * len(blocks)  # It lies in a <main> or <article>.
         for index, box in enumerate(blocks):
@@ -108,8 +137,11 @@ class Reading:
             elif framed and not self._alike(index, main):
                 if titled[main] or (not titled[parent] and blocks[main].role == Role.MAIN):
                     zones[index] = Zone.OUTSIDE
+                elif index > main:
+                    zones[index] = Zone.AFTER
                 else:
-                    zones[index] = Zone.AFTER if index > main else Zone.BEFORE
+                    untitled = self.title_offset < 0 and not self.landmarked[index] and child.offset < self.first_own
+                    zones[index] = Zone.ABOVE if untitled else Zone.BEFORE
             elif written and index >= written[-1]:
                 zones[index] = Zone.END
             elif written and index <= written[0]:
@@ -120,9 +152,9 @@ class Reading:
         one, other = self.blocks[index], self.blocks[main]
         return one.kind == other.kind and bool(one.flags & other.flags & block.HEADED or self._is_written(index))
 
-    def _is_written(self, index: int) -> bool:
+    def _is_written(self, index: int, least: int = 40) -> bool:
         child = self.blocks[index]
-        return self.prose[index] > max(40, child.size * 0.4) and child.role < block.FIRST_CHROME_ROLE
+        return self.prose[index] > max(least, child.size * 0.4) and child.role < block.FIRST_CHROME_ROLE
 
     def _is_frame(self, parent: int, main: int, children: range) -> bool:
         """Whether a box is the template's, around one box of content, and not the author's run of paragraphs."""

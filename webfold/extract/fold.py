@@ -6,9 +6,10 @@ from zlib import crc32
 from webfold.extract.document import Element
 from webfold.extract.labels import label_of
 from webfold.extract.plan import Address, Cut, Finding, Plan, Sweep
-from webfold.extract.runs import MEDIA, UNREAD, text_of
+from webfold.extract.runs import UNREAD, picture_in, text_of
 
-TABLE_PARTS = ("table", "thead", "tbody", "tfoot", "tr", "td", "th")
+REGIONS = ("body", "main", "article", "section", "div", "td")
+SWEPT_TAGS = ("div", "p", "ul", "footer", "nav", "table", "td", "tr")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,26 +30,29 @@ class Folded:
 
 def fold(root: Element, plan: Plan) -> Folded:
     """Take the chrome out of the tree that the plan was made for."""
-    body = next(root.iterchildren("body"))
-    blocks = mark(root, plan)
+    region, blocks = mark(root, plan)
     for block in blocks:
-        _detach(block.element)
+        if region in block.element.iterancestors():  # Moving a large menu that lies outside would only cost time.
+            _detach(block.element)
     if plan.known:
-        return Folded(body, blocks, plan.kept)
+        region.tag, region.tail = "div" if region.tag == "td" else region.tag, None
+        return Folded(region, blocks, plan.kept)
     from webfold.extract.lone import extract_lone  # Most sites never need it, and it has a model to load.
 
     return Folded(extract_lone(root), blocks, max(1, plan.kept))
 
 
-def mark(root: Element, plan: Plan) -> list[FoldedBlock]:
-    """The plan's blocks, each as one element that is still in its place."""
+def mark(root: Element, plan: Plan) -> tuple[Element, list[FoldedBlock]]:
+    """The box around the content, and the plan's blocks, each as one element that is still in its place."""
     body = next(root.iterchildren("body"))
     children: dict[Address, list[Element]] = {}
+    inner = _locate(body, plan.region, children)[0]
+    region = inner if inner.tag in REGIONS else next(inner.iterancestors(*REGIONS))
     found = [(cut, *_locate(body, cut.parent, children)) for cut in plan.cuts]
     blocks = [_block(_gather(cut, parent, inside), cut.finding) for cut, parent, inside in found]
     if plan.sweeps:
-        blocks += _swept(body, plan.sweeps, {block.element for block in blocks})
-    return blocks
+        blocks += _swept(region, plan.sweeps, {block.element for block in blocks})
+    return region, blocks
 
 
 def _block(element: Element, finding: Finding) -> FoldedBlock:
@@ -81,16 +85,13 @@ def _gather(cut: Cut, parent: Element, children: list[Element]) -> Element:
     return wrapper
 
 
-def _swept(body: Element, sweeps: tuple[Sweep, ...], taken: set[Element]) -> list[FoldedBlock]:
+def _swept(region: Element, sweeps: tuple[Sweep, ...], taken: set[Element]) -> list[FoldedBlock]:
     findings = {(sweep.kind, sweep.digest): sweep.finding for sweep in sweeps}
     kinds = {sweep.kind for sweep in sweeps}
     blocks = []
-    for element in body.iter("div", "p", "ul", "footer", "nav", "td", "tr"):
+    for element in region.iterdescendants(*SWEPT_TAGS):
         if element.get("class") and (kind := label_of(element, str(element.tag)).kind) in kinds:
-            text = text_of(element) or next(
-                (p.get("src", "").rpartition("/")[2].encode() for p in element.iter(*MEDIA)), b""
-            )
-            finding = findings.get((kind, crc32(text)))
+            finding = findings.get((kind, crc32(text_of(element) or picture_in(element))))
             if finding and element not in taken and taken.isdisjoint(element.iterancestors()):
                 taken.add(element)
                 blocks.append(_block(element, finding))
@@ -98,6 +99,16 @@ def _swept(body: Element, sweeps: tuple[Sweep, ...], taken: set[Element]) -> lis
 
 
 def _detach(element: Element) -> None:
+    """Remove an element, and any rule that set it off from the content, but not the text after it."""
+    following, previous = element.getnext(), element.getprevious()
+    if following is not None and following.tag == "hr" and not (element.tail or "").strip():
+        _remove(following)
+    if previous is not None and previous.tag == "hr" and not (previous.tail or "").strip():
+        _remove(previous)
+    _remove(element)
+
+
+def _remove(element: Element) -> None:
     parent, previous = element.getparent(), element.getprevious()
     if parent is None:
         return

@@ -9,16 +9,19 @@ from webfold.extract.block import Role
 from webfold.extract.document import Element
 
 LONGEST_LABEL = 200
-WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+WORD = re.compile(r"(?<!\d)(?:[A-Z]?[a-z]+|[A-Z]+(?![a-z]))(?![a-z]|\d+[a-z]|\d{3})")  # Not the letters in a hash.
 SERIAL_NUMBER = re.compile(r"\d+\b")
-# Classes that describe the state of the page, not the element that carries them.
-STATE = re.compile(r"(?:has|is|no|not|with|without|tag|category|js)[-_]|(?:active|current|selected|open|odd|even)$")
+# Classes that describe a state, a screen size or a measurement, not the element that carries them.
+STATE = re.compile(
+    r"(?:has|is|no|not|with|without|tag|category|js)[-_]|(?:active|current|selected|open|odd|even)$|.*[\[:]"
+)
 # What tells one cell of a table layout from the next.
 PRESENTATION = frozenset(("width", "align", "bgcolor", "colspan", "summary", "style"))
 
 # Earlier entries win: `<nav class="toc">` is a table of contents, and `<aside class="note">` a call-out.
 CLAIMS = {
-    Role.CALLOUT: "admonition callout note warning caution tip important footnote footnotes infobox seealso",
+    Role.AUTHORED: "admonition callout note warning caution tip important footnote footnotes infobox seealso "
+    "tab tabs tabbed tablist tabset tabpanel",
     Role.BREADCRUMBS: "breadcrumb breadcrumbs crumbs crumb",
     Role.CONTENTS: "toc tableofcontents",
     Role.PAGER: "pager pagination paginator prev prevnext pagenav",
@@ -29,7 +32,7 @@ CLAIMS = {
     Role.MENU: "<nav nav navbar navigation navheader navfooter navbox topnav subnav sidenav menu menubar toolbar",
     Role.FOOTER: "<footer footer contentinfo copyright colophon",
     Role.SIDEBAR: "<aside sidebar complementary",
-    Role.CONTROL: "<button <label <select <noscript <dialog <template dialog modal search skip",
+    Role.CONTROL: "<dialog dialog modal popup overlay =search searchbox searchform skip",
     Role.HEADER: "<header header masthead banner",
     Role.MAIN: "<main <article",
 }
@@ -80,7 +83,13 @@ def role_of_opening(text: bytes) -> int:
 @lru_cache(maxsize=4096)
 def _label(tag: str, classes: str, name: str, aria_role: str | None, look: str = "") -> Label:
     lasting = [word for word in classes.split() if not STATE.match(word)]
-    words = ["<" + tag, *WORD.findall(" ".join(lasting)), *WORD.findall(tag) * ("-" in tag), aria_role or ""]
+    words = [
+        "<" + tag,
+        *WORD.findall(" ".join(lasting)),
+        *WORD.findall(tag) * ("-" in tag),
+        aria_role or "",
+        f"={aria_role}",
+    ]
     if tag in ("div", "ul", "table", "td", "form", "p") and "section" not in lasting and len(WORD.findall(name)) <= 3:
         words += WORD.findall(name)  # Other ids repeat the words of a heading.
     role = min((PRECEDENCE[word] for word in map(str.lower, words) if word in PRECEDENCE), default=(0, Role.NONE))[1]

@@ -15,17 +15,17 @@ from webfold.extract import block
 from webfold.extract.block import Heading, Role, pack
 from webfold.extract.document import Element
 from webfold.extract.labels import label_of, role_of_opening
-from webfold.extract.runs import BOXES, HEADINGS, UNREAD, Run, runs_in, text_of
+from webfold.extract.runs import HEADINGS, SOLID, UNREAD, Run, runs_in, text_of
+from webfold.extract.titles import likely_titles
 
 USUAL_BLOCKS = 56
 MOST_BLOCKS = 240  # Reached only by boxes that hold the title or much of the page.
-MOST_HEADINGS = 10
 SMALLEST_BOX = 24
-SAMPLED_LINKS = 6
+SAMPLED_LINKS = 5
 OPENING_BYTES = 8
 LONGEST_NOTICE = 2000
 SHAPE_DEPTH = 3
-UNOPENED_ROLES = (Role.MENU, Role.CONTENTS, Role.BREADCRUMBS, Role.PAGER, Role.CALLOUT, Role.CONTROL)
+UNOPENED_ROLES = (Role.MENU, Role.CONTENTS, Role.BREADCRUMBS, Role.PAGER, Role.AUTHORED, Role.CONTROL)
 
 # Positions in a block's list of fields, which is a `Block` once it is stored.
 FIRST_CHILD, END_CHILD, KIND, DIGEST, OFFSET, SIZE, LINKED, LINKS, ROLE, FLAGS = 2, 3, 6, 7, 9, 10, 11, 12, 13, 14
@@ -38,14 +38,25 @@ def outline(root: Element) -> bytes:
         body = deepcopy(body)
         etree.strip_elements(body, *UNREAD, with_tail=False)
     title = next(root.iterfind("head/title"), None)
-    return _Outliner(body, b"" if title is None else text_of(title)).outline()
+    return _Outliner(body, b"" if title is None else text_of(title)).outline(_family(root))
+
+
+def _family(root: Element) -> int:
+    sheets = [link.get("href", "").rpartition("/")[2] for link in root.iterfind("head/link[@rel='stylesheet']")]
+    makers = [meta.get("content", "") for meta in root.iterfind("head/meta[@name='generator']")]
+    return crc32(" ".join(sheets[:2] + makers[:1]).encode())
 
 
 class _Outliner:
     def __init__(self, body: Element, title: bytes) -> None:
         self.title = title
-        self.headings = _likely_titles(body, title.lower())
-        self.around_titles = {box for heading, _, rank in self.headings if rank > 2 for box in heading.iterancestors()}
+        self.headings = likely_titles(body, title)
+        self.around_titles = {
+            box for heading, _, rank in self.headings if rank >= block.SURE_TITLE for box in heading.iterancestors()
+        }
+        main = next(body.iter("main"), None)
+        self.around_main = set() if main is None else {main, *main.iterancestors()}
+        self.around_titles |= self.around_main
         text = text_of(body)
         self.blocks = [[0, 0, 0, 0, 0, 0, 0, crc32(text), 0, 0, len(text), 0, 0, 0, 0]]
         self.elements = [[body]]
@@ -54,7 +65,7 @@ class _Outliner:
         ]  # A heap of (priority, block, depth, text).
         self.shape: set[int] = set()
 
-    def outline(self) -> bytes:
+    def outline(self, family: int) -> bytes:
         blocks = self.blocks
         while self.closed and len(blocks) < MOST_BLOCKS:
             priority, index, depth, text = heappop(self.closed)
@@ -73,7 +84,7 @@ class _Outliner:
                 _measure_links(fields, elements)
                 if fields[LINKED] * 2 < fields[SIZE] and fields[ROLE] < block.FIRST_CHROME_ROLE:
                     identity += fields[DIGEST]
-        return pack(sum(self.shape) & 0xFFFFFFFF, identity & 0xFFFFFFFF, self._placed_headings(), blocks)
+        return pack(sum(self.shape) & 0xFFFFFFFF, identity & 0xFFFFFFFF, family, self._placed_headings(), blocks)
 
     def _open(self, index: int, depth: int, text: bytes) -> None:
         """Add the blocks that lie directly in a box."""
@@ -89,14 +100,16 @@ class _Outliner:
             start, stop, elements, tag, text, flags = run
             size, role, twins = len(text), label.role, kinds.count(label.kind)
             flags |= block.TWIN * (twins > 1) | block.CLASSED * label.classed
-            if (
-                role < block.FIRST_CHROME_ROLE
-                and role != Role.CALLOUT
+            if role >= block.FIRST_CHROME_ROLE and tag and elements[0] in self.around_main:
+                role = Role.NONE
+            elif (
+                (role < block.FIRST_CHROME_ROLE or role == Role.MENU)
+                and role != Role.AUTHORED
                 and size < LONGEST_NOTICE
                 and tag not in HEADINGS
             ):
                 role = role_of_opening(text) or role
-            if tag in BOXES and not flags & block.PICTURE:
+            if tag not in SOLID and not flags & block.PICTURE:
                 if depth <= SHAPE_DEPTH and label.classed and twins == 1 and index + depth < 12:
                     self.shape.add(label.kind)
                 if priority := self._priority(run, role, size / page_size, twins):
@@ -134,22 +147,6 @@ class _Outliner:
 
 
 _UNLABELLED = label_of(etree.Element("text"), "text")
-
-
-def _likely_titles(body: Element, title: bytes) -> list[tuple[Element, int, int]]:
-    """The first headings, each with its digest and a rank: a high level counts, and so does being in `<title>`."""
-    found = []
-    headings = list(islice(body.iter("h1", "h2", "h3"), MOST_HEADINGS))
-    if len(headings) == MOST_HEADINGS and not any(heading.tag == "h1" for heading in headings):
-        headings += islice(body.iter("h1"), 1)
-    for heading in headings:
-        if text := text_of(heading):
-            words = text.lower().removesuffix("¶".encode()).removesuffix(b"#")
-            in_title = bool(title) and ((words in title and len(words) * 8 > len(title)) or title in words)
-            level = heading.tag
-            if rank := 3 * in_title + 3 * (level == "h1") + (level == "h2"):
-                found.append((heading, crc32(text), rank))
-    return found
 
 
 def _holds_boxes(box: Element, tag: str) -> bool:

@@ -40,6 +40,7 @@ class Plan:
     """`Plan()` means that the site gives no evidence about the page."""
 
     known: bool = False  # The page has a layout that was learned. If not, what the cuts leave is read as a lone page.
+    region: Address = ()  # The box around all that is kept.
     cuts: tuple[Cut, ...] = ()
     sweeps: tuple[Sweep, ...] = ()
     kept: int = field(default=0, repr=False, compare=False)

@@ -15,19 +15,10 @@ INLINE = frozenset(
     "a abbr acronym b bdi bdo big br cite code del dfn em font i img input ins kbd label mark nobr q s samp select small "
     "span strike strong sub sup time tt u var wbr".split()
 )
+SOLID = WRITTEN - {"ul", "ol"} | {"", "svg", "select", "button"}  # Any other tag, custom ones too, may be a box.
 MEDIA = ("img", "video", "audio", "iframe", "object", "embed")
 WHITE_SPACE = b" \t\n\r\f"
 EDGE = 4  # How many runs at each end of a long box are told apart.
-
-
-class _Boxes:
-    """Every tag but those of written text, so that custom elements count."""
-
-    def __contains__(self, tag: str) -> bool:
-        return tag in ("ul", "ol") or (bool(tag) and tag not in WRITTEN and tag not in ("svg", "select", "button"))
-
-
-BOXES = _Boxes()
 
 
 class Run(NamedTuple):
@@ -46,30 +37,52 @@ def text_of(element: Element) -> bytes:
     return _squeezed(element.text)
 
 
+def picture_in(element: Element) -> bytes:
+    """What stands for the text of an element that has none: the name of its first image or player, if any."""
+    picture = next(element.iter(*MEDIA), None)
+    if picture is None:
+        return b""
+    source = picture.get("data-src") or picture.get("src") or "?"
+    return (source.rpartition("/")[2] + picture.get("alt", "")).encode() or b"?"
+
+
 def runs_in(box: Element, whole: bytes, apart: set[Element]) -> list[Run]:
     """The runs of a box whose text is `whole`. Elements in `apart` are never merged with their neighbours."""
     children = list(box)
+    pieces = _pieces(box, children, whole, apart)
     runs: list[Run] = []
-    line_start, line, bare = 0, [_squeezed(box.text)], False  # The loose text being gathered.
-    bare = bool(line[0])
-    ruled = 0
+    line_start = ruled = 0
     for index, child in enumerate(children):
-        tag, tail = str(child.tag), _squeezed(child.tail)
-        text = whole if len(children) == 1 and not (bare or tail) else text_of(child)
+        tag = str(child.tag)
         if tag in INLINE and tag != "br" and not (len(child) and _wraps_blocks(child, apart)):
-            line += (text, tail)
-            bare = bare or bool(tail)
             continue
-        if bare or line_start < index:
-            runs += _line(children, line_start, index, line, bare, ruled)
+        if line_start < index or pieces[2 * index]:
+            runs += _line(children, pieces, line_start, index, ruled)
         if tag == "hr":
             ruled = block.RULED
-        elif run := _single(child, index, tag, text, ruled):
+        elif run := _single(child, index, tag, pieces[2 * index + 1], ruled):
             runs.append(run)
-        line_start, line, bare = index + 1, [tail], bool(tail)
-    if bare or line_start < len(children):
-        runs += _line(children, line_start, len(children), line, bare, ruled)
+        line_start = index + 1
+    if line_start < len(children) or pieces[-1]:
+        runs += _line(children, pieces, line_start, len(children), ruled)
     return _merged(runs, apart) if len(runs) > 2 * EDGE + 1 else runs
+
+
+def _pieces(box: Element, children: list[Element], whole: bytes, apart: set[Element]) -> list[bytes]:
+    """The box's first text, then the text of each child and the text after it.
+
+    One child is not read but sliced from the whole. That is mostly the largest, which saves reading the page again at
+    each level.
+    """
+    pieces = [_squeezed(box.text)]
+    if not children:
+        return pieces
+    unread = next((child for child in children if child in apart), children[-1])
+    for child in children:
+        pieces += (b"" if child is unread else text_of(child), _squeezed(child.tail))
+    at = 2 * children.index(unread) + 1
+    pieces[at] = whole[sum(map(len, pieces[:at])) : len(whole) - sum(map(len, pieces[at:]))]
+    return pieces
 
 
 def _squeezed(text: str | None) -> bytes:
@@ -82,10 +95,9 @@ def _wraps_blocks(inline: Element, apart: set[Element]) -> bool:
 
 def _single(element: Element, index: int, tag: str, text: bytes, flags: int) -> Run | None:
     if not text:
-        picture = next(element.iter(*MEDIA), None)
-        if picture is None:
+        if (text := picture_in(element)) == b"":
             return None
-        text, flags = picture.get("src", "").rpartition("/")[2].encode(), flags | block.PICTURE
+        flags |= block.PICTURE
     if tag in WRITTEN:
         flags |= block.PROSE | block.HEADING * (tag in HEADINGS)
     elif _opens_with_heading(element):
@@ -102,14 +114,12 @@ def _opens_with_heading(element: Element) -> bool:
     return False
 
 
-def _line(children: list[Element], start: int, stop: int, texts: list[bytes], bare: bool, flags: int) -> list[Run]:
+def _line(children: list[Element], pieces: list[bytes], start: int, stop: int, flags: int) -> list[Run]:
     """Inline elements are one run if there is text between them, and otherwise a run each."""
-    if bare:
+    texts = pieces[2 * start : 2 * stop + 1]
+    if any(texts[::2]):
         return [Run(start, stop, children[start:stop], "", b"".join(texts), flags | block.LOOSE | block.PROSE)]
-    singles = (
-        _single(children[index], index, str(children[index].tag), text, flags)
-        for index, text in zip(range(start, stop), texts[1::2], strict=True)
-    )
+    singles = (_single(children[i], i, str(children[i].tag), pieces[2 * i + 1], flags) for i in range(start, stop))
     return [run for run in singles if run]
 
 

@@ -1,0 +1,130 @@
+"""Add up the sampled pages slot by slot, and keep what the planner needs to know of each."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from math import inf
+
+from webfold.extract import block
+from webfold.extract.block import Block, Outline
+from webfold.extract.evidence import Reading, Repeats, Zone
+from webfold.extract.plan import Finding, Sweep
+from webfold.extract.tally import Tally
+from webfold.extract.verdict import SWEPT, judge
+
+type Pages = list[tuple[Outline, float]]  # Each with the number of the site's pages that it stands for.
+
+BODY = 0
+LONGEST_SWEPT = 80
+MOST_SWEPT_TEXTS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    reason: str | None  # Why it is chrome, if it is.
+    pages: int
+    frames: bool  # Most of its pages have chrome directly in it.
+    most_prose: float  # A block that exceeds this or the next is not what the slot usually holds.
+    most_size: float
+
+
+def slot_of(item: Block, parent_slot: int, repeats: Repeats) -> int:
+    """A block goes by the fullest of its names that other pages use too."""
+    name = item.name if item.name in repeats.names else item.kind if item.kind in repeats.kinds else item.place
+    return (parent_slot * 0x100000001B3 + name + 1) & 0xFFFFFFFFFFFFFFFF
+
+
+def learn_slots(pages: Pages, repeats: Repeats, min_pages: int) -> tuple[dict[int, Slot], dict[int, Finding]]:
+    """The slots that enough pages have, and by digest, the texts that fill chrome slots on enough pages."""
+    tallies, filled = tally_slots(pages, repeats)
+    common = {key: tally for key, tally in tallies.items() if key != BODY and tally.seen >= min_pages}
+    profiles = {key: tally.profile(*_standing(tally, tallies)) for key, tally in common.items()}
+    reasons = {key: reason for key, profile in profiles.items() if (reason := judge(profile))}
+    frames = {common[key].parent for key in reasons if profiles[key].presence >= 0.5}
+    slots = {
+        key: Slot(
+            reason=reasons.get(key),
+            pages=round(tally.pages),
+            frames=key in frames,
+            most_prose=3 * tally.prose / tally.count + 100,
+            most_size=inf if profiles[key].zone <= Zone.OUTSIDE else 3 * tally.size / tally.count + 200,
+        )
+        for key, tally in common.items()
+    }
+    return slots, _shared_chrome(pages, filled, reasons, repeats, min_pages)
+
+
+def tally_slots(pages: Pages, repeats: Repeats) -> tuple[dict[int, Tally], list[list[int]]]:
+    """Every slot's tally, and for each page the slot of each block."""
+    tallies = {BODY: Tally(BODY, seen=len(pages), opened=len(pages))}
+    filled = []
+    for number, (page, stands_for) in enumerate(pages):
+        reading, keys = Reading(page, repeats), [BODY] * len(page.blocks)
+        for parent, box in enumerate(page.blocks):
+            for index in range(box.first_child, box.end_child):
+                item = page.blocks[index]
+                key = keys[index] = slot_of(item, keys[parent], repeats)
+                tally = tallies.get(key) or tallies.setdefault(key, Tally(keys[parent]))
+                tally.add(reading, index, item.digest in repeats.texts, number, stands_for)
+        filled.append(keys)
+    return tallies, filled
+
+
+def _standing(tally: Tally, tallies: dict[int, Tally]) -> tuple[float, bool]:
+    """The share of its layout's pages that have the slot, and whether its parent holds the title.
+
+    The layout is the nearest box around it that holds the title or the bulk of the text.
+    """
+    parent = layout = tallies[tally.parent]
+    while max(layout.titled, layout.share) < 0.8 * layout.count:
+        layout = tallies[layout.parent]
+    return tally.seen / layout.opened, parent.titled * 2 >= parent.count
+
+
+def _shared_chrome(
+    pages: Pages, filled: list[list[int]], reasons: dict[int, str], repeats: Repeats, min_pages: int
+) -> dict[int, Finding]:
+    found: dict[int, list[tuple[str, float]]] = defaultdict(list)
+    for (page, stands_for), keys in zip(pages, filled, strict=True):
+        here = {
+            item.digest: reasons[key]
+            for item, key in zip(page.blocks, keys, strict=True)
+            if key in reasons and item.digest in repeats.texts
+        }
+        for digest, reason in here.items():
+            found[digest].append((reason, stands_for))
+    return {
+        digest: Finding(f"{digest:08x}", min(places)[0], True, round(sum(pages for _, pages in places)))
+        for digest, places in found.items()
+        if len(places) >= max(min_pages, repeats.texts[digest] / 2)
+    }
+
+
+def learn_sweeps(pages: Pages, min_pages: int) -> tuple[Sweep, ...]:
+    """Kinds of block that recur within pages and are nearly always the same few links."""
+    blocks, recurs = Counter[int](), Counter[int]()
+    texts: dict[int, Counter[int]] = defaultdict(Counter)
+    weights: dict[tuple[int, int], float] = defaultdict(float)
+    for page, stands_for in pages:
+        classed = [item for item in page.blocks if _could_be_swept(item)]
+        blocks.update([item.kind for item in classed])
+        linked = [item for item in classed if item.links and item.size <= min(LONGEST_SWEPT, 2 * item.linked)]
+        here = Counter([(item.kind, item.digest) for item in linked])
+        recurs.update({kind for (kind, _), count in here.items() if count > 1})
+        for (kind, digest), count in here.items():
+            texts[kind][digest] += count
+            weights[kind, digest] += stands_for
+    sweeps = []
+    for kind in sorted(kind for kind, count in recurs.items() if count >= min_pages):
+        usual = texts[kind].most_common(MOST_SWEPT_TEXTS)
+        if sum(count for _, count in usual) >= 0.9 * blocks[kind]:
+            sweeps += [
+                Sweep(kind, digest, Finding(f"{digest:08x}", SWEPT, True, round(weights[kind, digest])))
+                for digest, count in sorted(usual)
+                if count >= min_pages
+            ]
+    return tuple(sweeps)
+
+
+def _could_be_swept(item: Block) -> bool:
+    plain = item.flags & (block.HEADING | block.CODE) or item.role == block.Role.AUTHORED
+    return bool(item.flags & block.CLASSED) and not plain
