@@ -7,8 +7,9 @@ led to several. Otherwise pages keep the order of the crawl, which is that of th
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 
 from webfold.export.names import INDEX
 from webfold.markdown.draft import LINK, MARK, Draft
@@ -16,13 +17,9 @@ from webfold.store.finished import Entry
 
 MAX_LEVEL = 7
 FEWEST_UNDER_A_HUB = 3
+# The indentation and number of each link that opens a list item.
 LISTED_LINK = re.compile(rf"\n( *)(?:[-*]|\d+[.)]) [^\n\[]{{0,40}}\[[^\n]*?{MARK}{LINK}(\d+){MARK}")
 PAGE_NUMBER = re.compile(r"\d+|=[^&]*")
-
-
-def listed_links(draft: Draft) -> list[tuple[int, str]]:
-    """The indentation and URL of each link that opens a list item."""
-    return [(len(indent), draft.links[int(index)][1]) for indent, index in LISTED_LINK.findall("\n" + draft.text)]
 
 
 @dataclass(slots=True, eq=False)
@@ -35,6 +32,8 @@ class Node:
     section: Node | None = None
     parent: Node | None = None
     listed: int = 0  # Its turn among the pages that a table of contents placed.
+    mentioned: int = 0  # Its turn among the links of its section's page.
+    opens_section: bool = False
     children: list[Node] | None = None
 
     def lineage(self) -> Iterator[Node]:
@@ -63,18 +62,28 @@ class Contents:
                 path = path.rpartition("/")[0]
                 folder = at_path.get(path) or at_path.setdefault(path, Node(label=path.rpartition("/")[2] + "/"))
                 node.section = node.parent = folder
-                node = folder
+                node, folder.opens_section = folder, True
 
-    def follow(self, page_id: int, listed: list[tuple[int, int | None]]) -> None:
-        """Place the pages that one page lists, given as indentation and id. The first to list a page decides."""
-        lister = self.nodes[page_id]
+    def read(self, page_id: int, draft: Draft, locate: Callable[[str], int | None]) -> None:
+        """Learn from one page's links. Pages come in the order of the crawl, and the first to list a page places it."""
+        page = self.nodes[page_id]
+        if len(listed := LISTED_LINK.findall("\n" + draft.text)) > 1:
+            self._follow(page, [(len(indent), self.nodes.get(locate(draft.links[int(i)][1]))) for indent, i in listed])
+        if page.opens_section:
+            for turn, (_, url) in enumerate(draft.links, 1):
+                if (node := self.nodes.get(locate(url))) and node.section is page:
+                    node.mentioned = node.mentioned or turn
+
+    def _follow(self, lister: Node, listed: list[tuple[int, Node | None]]) -> None:
         above: list[tuple[int, Node]] = []
-        for indent, target in listed:
+        for indent, node in listed:
             while above and above[-1][0] >= indent:
                 above.pop()
-            if not (node := self.nodes.get(target)):
+            if node is None:
                 continue
-            belongs = node.section is lister or (node.section is lister.section and node.depth > lister.depth)
+            # A page that lists pages as shallow as itself is a chapter's opening if it was listed, or else a menu.
+            is_below = node.depth > lister.depth or (node.depth == lister.depth and lister.listed > 0)
+            belongs = node.section is lister or (node.section is lister.section and is_below)
             if belongs and not node.listed and node.series != lister.series:
                 outer = next((item for _, item in reversed(above) if item is not node), lister)
                 if self._place(node, outer if outer.section is node.section else lister):
@@ -127,7 +136,9 @@ class Contents:
 
 
 def in_order(siblings: list[Node]) -> list[Node]:
-    """A list that names only a few of the pages is a selection, and says less about their order than the menu does."""
-    if sum(node.listed > 0 for node in siblings) * 2 < len(siblings):
-        return siblings
-    return sorted(siblings, key=lambda node: (not node.listed, node.listed))
+    """Links to only a few of the pages are a selection, and say less about their order than the menu does."""
+    for turn in (attrgetter("listed"), attrgetter("mentioned")):
+        placed = sorted(filter(turn, siblings), key=turn)
+        if len(placed) * 2 > len(siblings):
+            return placed + [node for node in siblings if not turn(node)]
+    return siblings

@@ -9,7 +9,7 @@ from webfold.export import llms
 from webfold.export.layout import Layout, scratch_database
 from webfold.export.manifest import PAGE, Update, updating
 from webfold.export.media import data_uri
-from webfold.export.names import CHROME, MEDIA, SUMMARY, as_fragment, relative, to_top
+from webfold.export.names import CHROME, MEDIA, SUMMARY, relative, to_top
 from webfold.export.prose import contents_list, link_numbers
 from webfold.markdown.draft import Draft
 from webfold.options import Options
@@ -83,8 +83,8 @@ class Folder:
     def _link(self, url: str, source: str) -> str:
         if not (landing := self.layout.landing(url)):
             return url
-        fragment = as_fragment(landing.anchor) if landing.anchor else ""
-        return fragment if fragment and landing.name == source else f"{relative(landing.name, source)}.md{fragment}"
+        _, name, _, fragment = landing
+        return fragment if fragment and name == source else f"{relative(name, source)}.md{fragment}"
 
     def _image(self, url: str, source: str) -> str:
         if self.options.images not in ("download", "inline") or not (name := self.site.media_name(url)):

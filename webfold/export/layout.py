@@ -14,7 +14,7 @@ import orjson
 
 from webfold.errors import OutputError
 from webfold.export import names
-from webfold.export.contents import Contents, listed_links
+from webfold.export.contents import Contents
 from webfold.markdown.draft import Draft
 from webfold.store.finished import FinishedSite
 from webfold.urls import host, path_and_query, split_fragment
@@ -28,7 +28,7 @@ TABLES = """
     CREATE TABLE linked (page, anchor, PRIMARY KEY (page, anchor)) WITHOUT ROWID;
     CREATE TABLE contents (position INTEGER PRIMARY KEY, level, page, label);
 """
-REMEMBERED_LINKS = 50_000
+REMEMBERED_LINKS = 30_000
 
 
 class Item(NamedTuple):
@@ -44,6 +44,7 @@ class Landing(NamedTuple):
     id: int
     name: str
     anchor: str  # Empty for the top of the page.
+    fragment: str  # The anchor as the end of a Markdown link.
 
 
 @contextlib.contextmanager
@@ -77,6 +78,7 @@ class Layout:
         follows_redirect = first and first.depth == 0 and not site.seed.startswith("file:")
         self.home = first.url if first and follows_redirect else site.seed
         self.landing = lru_cache(REMEMBERED_LINKS)(self._landing)
+        self.target = lru_cache(REMEMBERED_LINKS)(self._target)
         self.name = lru_cache(REMEMBERED_LINKS)(self._name)
         db.executescript(TABLES)
         self._name_pages()
@@ -112,10 +114,7 @@ class Layout:
             draft = self.site.draft(entry.id)
             self._note_links(draft)
             self.db.execute("INSERT INTO anchors VALUES (?, ?)", (entry.id, orjson.dumps(list(draft.anchors()))))
-            if len(listed := listed_links(draft)) > 1:
-                contents.follow(
-                    entry.id, [(indent, self.site.locate(split_fragment(url)[0])) for indent, url in listed]
-                )
+            contents.read(entry.id, draft, lambda url: self.target(url)[0])
         for draft, _ in self.site.chrome():
             self._note_links(draft)
         for page_id, present in self.db.execute("SELECT * FROM anchors"):
@@ -126,7 +125,7 @@ class Layout:
     def _note_links(self, draft: Draft) -> None:
         wanted = []
         for url in {url for _, url in draft.links if "#" in url}:
-            page_id, anchors = self._target(url)
+            page_id, anchors = self.target(url)
             if page_id is not None:
                 wanted += [(page_id, anchor) for anchor in anchors]
         self.db.executemany("INSERT OR IGNORE INTO linked VALUES (?, ?)", wanted)
@@ -143,14 +142,14 @@ class Layout:
 
     def _landing(self, url: str) -> Landing | None:
         """Where a link leads within the output, or None if it leaves it."""
-        page_id, anchors = self._target(url)
+        page_id, anchors = self.target(url)
         if page_id is None:
             return None
         for anchor in anchors:
             if self.db.execute("SELECT 1 FROM linked WHERE page = ? AND anchor = ?", (page_id, anchor)).fetchone():
-                return Landing(page_id, self.name(page_id), anchor)
+                return Landing(page_id, self.name(page_id), anchor, names.as_fragment(anchor))
         # A route that was not read is another page, not the top of this one.
-        return None if "#" in split_fragment(url)[0] and anchors else Landing(page_id, self.name(page_id), "")
+        return None if "#" in split_fragment(url)[0] and anchors else Landing(page_id, self.name(page_id), "", "")
 
     def _name(self, page_id: int) -> str:
         return str(self.db.execute("SELECT name FROM names WHERE id = ?", (page_id,)).fetchone()[0])

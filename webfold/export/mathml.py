@@ -35,6 +35,9 @@ UNKNOWN_COMMAND = re.compile(r"\\[A-Za-z]")
 # The library lays out `align*` but not these, which differ from it only in how TeX numbers them.
 ALIGNED = re.compile(r"\\(begin|end)\{(?:aligned|align|eqnarray\*?)\}")
 WRAPPERS = re.compile(r"\\(?:begin|end)\{equation\*?\}|\\label\{[^{}]*\}|\\(?:nonumber|notag)(?![A-Za-z])")
+BARE_ALIGNMENT = re.compile(r"(?<!\\)&.*\\\\", re.DOTALL)
+LENGTHS = frozenset({"linethickness", "lspace", "maxsize", "minsize", "rspace", "width"})
+LENGTH = re.compile(r"-?\d*\.?\d+(?:e[mx]|p[xtc]|in|[cm]m)?")
 SPLIT = re.compile(r"\s*\\begin\{split\}(\s*\\begin\{.*\\end\{[a-z*]+\}\s*)\\end\{split\}\s*", re.DOTALL)
 
 
@@ -45,6 +48,8 @@ def to_mathml(tex: str, *, block: bool) -> Element | None:
     simpler = ALIGNED.sub(r"\\\1{align*}", WRAPPERS.sub("", tex))
     if only_child := SPLIT.fullmatch(simpler):
         simpler = only_child[1]
+    if "\\begin" not in simpler and BARE_ALIGNMENT.search(simpler):
+        simpler = f"\\begin{{align*}}{simpler}\\end{{align*}}"
     try:
         math = checked_copy(convert_to_element(simpler, display="block" if block else "inline"))
     except Exception:  # The library's errors share no base class, and bad TeX also brings out built-in ones.
@@ -61,7 +66,10 @@ def checked_copy(source: PlainElement) -> Element:
         count or tag not in {*TOKENS, "mspace"}
     ):
         raise ValueError(f"malformed <{tag}>")
-    copy = etree.Element(tag, {name: value for name, value in source.items() if name in ATTRIBUTES.get(tag, ())})
+    copy = etree.Element(tag)
+    for name, value in source.items():
+        if name in ATTRIBUTES.get(tag, ()) and (name not in LENGTHS or LENGTH.fullmatch(value)):
+            copy.set(name, value)
     if tag in TOKENS:
         copy.text = unescape(source.text or "")  # The library leaves character references in its text.
         if UNKNOWN_COMMAND.match(copy.text):

@@ -109,7 +109,7 @@ def remove(db: sqlite3.Connection, first_id: int, last_id: int) -> None:
 
 
 def application_id(path: Path) -> int | None:
-    """None for a file that is no database. SQLite does the reading: a plain open and close would drop a store's lock."""
+    """None for a file that is no database. SQLite reads it, since a plain open and close drops a store's lock."""
     try:
         with contextlib.closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&immutable=1", uri=True)) as db:
             return int(db.execute("PRAGMA application_id").fetchone()[0])
@@ -123,6 +123,6 @@ def refuse_to_replace_database(path: Path, *, any_file: bool = False) -> None:
         return
     owner = application_id(path)
     if owner == schema.APPLICATION_ID:
-        raise OutputError(f"{path} is the store of a crawl, so it was left as it is: choose another output")
+        raise OutputError(f"{path} is a webfold store, so it was left as it is: choose another output")
     if owner != SHARED_APPLICATION_ID and (any_file or owner is not None):
-        raise OutputError(f"{path} is not a database of webfold's, so it was left as it is: choose another output")
+        raise OutputError(f"{path} is not a webfold database, so it was left as it is: choose another output")

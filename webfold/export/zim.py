@@ -23,7 +23,8 @@ from webfold.terminal import counted, one_line
 
 CONTENTS = f"{SUMMARY}.html"
 ICON_SIZE = 48
-MOST_WORKERS = 4
+MOST_WORKERS = 2  # Each one's compressor takes about 100 MB.
+TAG_OR_SAMPLE_LINK = re.compile(r'<[^<>"]*(?:"[^"]*"[^<>"]*)*>|(\b(?:href|src) *)=')
 
 type Place = tuple[int, str, str]  # A page's id, name and title.
 
@@ -145,7 +146,12 @@ def add_page(creator: Creator, book: Book, details: Details, place: Place, turni
         f'<footer><p class="turn">{turning}</p>{provenance(page)}</footer>'
     )
     text = html.document(title, body, lang=page.lang or details.language_tag, stylesheet_href=href(STYLESHEET, path))
-    creator.add_item(Entry(path, "text/html", text, title))
+    creator.add_item(Entry(path, "text/html", without_sample_links(text), title))
     for alias in page.aliases:
         if book.layout.claim(other := name_for(alias, book.layout.home)):
             creator.add_redirection(path_of(page_id, other), one_line(title), path, {Hint.FRONT_ARTICLE: False})
+
+
+def without_sample_links(page: str) -> str:
+    """zimcheck takes `href="x"` in a code sample for a link, unless the equals sign is written as a reference."""
+    return TAG_OR_SAMPLE_LINK.sub(lambda found: f"{found[1]}&#61;" if found[1] else found[0], page)
