@@ -38,7 +38,9 @@ class Options:
 
     resume: bool = switch("later runs", "continue an unfinished run")
     refresh: bool = switch("later runs", "ask for every page again, and update those that changed")
-    max_age: float | None = option("later runs", None, values.duration, "AGE", "refresh only pages older than 90m, 24h, 7d")
+    max_age: float | None = option(
+        "later runs", None, values.duration, "AGE", "refresh only pages older than 90m, 24h, 7d"
+    )
     rebuild: bool = switch("later runs", "fetch every page again, with no conditional requests")
     state: str | None = option("later runs", None, values.text, "FILE", "keep the store here, not beside the output")
 
@@ -73,11 +75,17 @@ class Options:
     render: str = choice("browser", "auto", ("auto", "on", "off"), "use a browser; auto only for pages that need one")
     wait_for: str | None = option("browser", None, values.text, "CSS", "render, and wait until this element is there")
     scroll: bool = switch("browser", "render, and scroll to the end to load lazy content")
-    chrome: str | None = option("browser", None, values.text, "PATH", "the browser; else CHROME_BIN, else found on PATH")
+    chrome: str | None = option(
+        "browser", None, values.text, "PATH", "the browser; else CHROME_BIN, else found on PATH"
+    )
 
     no_fold: bool = switch("content", "learn no template: extract each page alone")
-    extractor: str = choice("content", "auto", ("auto", "readability"), "readability has readability-lxml pick the content")
-    select: str | None = option("content", None, values.css, "CSS", "keep exactly these elements; body keeps everything")
+    extractor: str = choice(
+        "content", "auto", ("auto", "readability"), "readability has readability-lxml pick the content"
+    )
+    select: str | None = option(
+        "content", None, values.css, "CSS", "keep exactly these elements; body keeps everything"
+    )
     drop: tuple[str, ...] = option("content", (), values.several(values.css), "CSS", "remove these elements")
     save_html: bool = switch("content", "keep each page's HTML in the output too")
 

@@ -12,6 +12,10 @@ def unpack(data: bytes) -> bytes:
     return zstd.decompress(data)
 
 
+def unpacked_size(data: bytes) -> int:
+    return zstd.get_frame_info(data).decompressed_size or 0
+
+
 def digest(*parts: bytes) -> bytes:
     """Sixteen bytes that stand for the parts. SHA-256 is the quickest where the processor has it built in."""
     hasher = hashlib.sha256()

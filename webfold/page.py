@@ -1,5 +1,6 @@
 """The record of one finished page."""
 
+import time
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
@@ -51,3 +52,8 @@ class Page:
     def to_dict(self) -> dict[str, Any]:
         """The record as JSON and JSONL hold it. `html` is there only when it was saved."""
         return {name: value for name, value in vars(self).items() if name != "html" or value is not None}
+
+
+def timestamp() -> str:
+    """Now, as `fetched` holds it."""
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())

@@ -8,6 +8,7 @@
 ('http://a.test/#/install', '')
 """
 
+import re
 from urllib.parse import unquote
 
 from ada_url import join_url
@@ -18,9 +19,15 @@ ROUTE_MARKS = ("/", "!")
 def resolve(base: str, href: str) -> str | None:
     """The absolute form of a link, or None if it is malformed."""
     try:
-        return join_url(base, href)
+        url = join_url(base, href)
     except ValueError:
         return None
+    return without_password(url, count=1) if "@" in origin(url) else url
+
+
+def without_password(text: str, count: int = 0) -> str:
+    """The text with the user and password taken out of each URL in it."""
+    return re.sub(r"(?<=://)[^/?#\s]*@", "", text, count=count)
 
 
 def split_fragment(url: str) -> tuple[str, str]:
@@ -40,6 +47,10 @@ def origin(url: str) -> str:
 def host(url: str) -> str:
     """Host and port of a resolved URL."""
     return origin(url).partition("//")[2].rpartition("@")[2]
+
+
+def hostname(url: str) -> str:
+    return re.sub(r":\d+$", "", host(url))
 
 
 def path_and_query(url: str) -> str:

@@ -29,7 +29,9 @@ def text(value: object) -> str:
 def whole_number(least: int, most: int = 10**12) -> Reader:
     def read(value: object) -> int:
         if not re.fullmatch(r"\s*[0-9]{1,13}\s*", str(value)) or not least <= int(str(value)) <= most:
-            raise ValueError(f"give a whole number, {least} or more" + (f" and at most {most}" if most < 10**12 else ""))
+            raise ValueError(
+                f"give a whole number, {least} or more" + (f" and at most {most}" if most < 10**12 else "")
+            )
         return int(str(value))
 
     return read

@@ -7,35 +7,38 @@ APPLICATION_ID = 0x77666C64  # "wfld"
 # `staged` becomes `finished` when a run is published, so both have this shape.
 PAGE_TABLE = """CREATE TABLE {name} (
     id INTEGER PRIMARY KEY, url TEXT NOT NULL, source TEXT, title TEXT, depth INTEGER NOT NULL, parent INTEGER,
-    status INTEGER NOT NULL, words INTEGER NOT NULL, tokens INTEGER NOT NULL, folded_share REAL NOT NULL,
-    content_hash TEXT NOT NULL, conversion BLOB NOT NULL, record BLOB NOT NULL)"""
+    reach TEXT NOT NULL, status INTEGER NOT NULL, words INTEGER NOT NULL, tokens INTEGER NOT NULL,
+    folded_share REAL NOT NULL, content_hash TEXT NOT NULL, conversion BLOB NOT NULL, record BLOB NOT NULL)"""
 
 VERSION_1 = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT)",
     "CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     """CREATE TABLE answers (
-        url TEXT PRIMARY KEY, asked REAL NOT NULL, status INTEGER NOT NULL, reason TEXT, detail TEXT NOT NULL,
-        target TEXT, body BLOB, text_digest BLOB NOT NULL, fetched TEXT NOT NULL, etag TEXT, last_modified TEXT,
-        rendered INTEGER NOT NULL, links BLOB NOT NULL)""",
-    "CREATE TABLE bodies (digest BLOB PRIMARY KEY, outline BLOB NOT NULL, html BLOB NOT NULL)",
+        url TEXT PRIMARY KEY, asked REAL NOT NULL, context TEXT NOT NULL, reason TEXT, detail TEXT NOT NULL,
+        target TEXT, body BLOB, status INTEGER NOT NULL, text_digest BLOB NOT NULL, fetched TEXT NOT NULL, etag TEXT,
+        last_modified TEXT, rendered INTEGER NOT NULL, links BLOB NOT NULL)""",
+    "CREATE TABLE bodies (digest BLOB PRIMARY KEY, outline BLOB, html BLOB NOT NULL)",
     """CREATE TABLE visits (
         position INTEGER PRIMARY KEY, url TEXT NOT NULL UNIQUE, depth INTEGER NOT NULL, referrer INTEGER,
-        page INTEGER, reason TEXT, detail TEXT NOT NULL DEFAULT '')""",
+        barren INTEGER NOT NULL, page INTEGER, reason TEXT, detail TEXT NOT NULL)""",
     "CREATE INDEX visits_by_page ON visits (page) WHERE page IS NOT NULL",
     """CREATE TABLE members (
         id INTEGER PRIMARY KEY, url TEXT NOT NULL, source TEXT, depth INTEGER NOT NULL, parent INTEGER,
-        text_digest BLOB NOT NULL, links_digest BLOB NOT NULL, spelling TEXT NOT NULL)""",
+        reach TEXT NOT NULL, text_digest BLOB NOT NULL, links_digest BLOB NOT NULL, spelling TEXT NOT NULL)""",
     "CREATE INDEX members_by_text ON members (text_digest, links_digest)",
     "CREATE INDEX members_by_spelling ON members (spelling)",
     "CREATE TABLE conversions (key BLOB PRIMARY KEY, data BLOB NOT NULL)",
-    "CREATE TABLE media (url TEXT PRIMARY KEY, asked REAL NOT NULL, name TEXT, reason TEXT, detail TEXT NOT NULL)",
+    """CREATE TABLE media (
+        url TEXT PRIMARY KEY, asked REAL NOT NULL, name TEXT, etag TEXT, last_modified TEXT, reason TEXT,
+        detail TEXT NOT NULL)""",
     "CREATE TABLE media_files (name TEXT PRIMARY KEY, type TEXT NOT NULL, data BLOB NOT NULL)",
     PAGE_TABLE.format(name="staged"),
     PAGE_TABLE.format(name="finished"),
     "CREATE TABLE addresses (url TEXT PRIMARY KEY, page INTEGER NOT NULL) WITHOUT ROWID",
+    "CREATE INDEX addresses_by_page ON addresses (page)",
     "CREATE TABLE chrome (position INTEGER PRIMARY KEY, pages INTEGER NOT NULL, draft BLOB NOT NULL)",
     "CREATE TABLE changes (url TEXT PRIMARY KEY, kind TEXT NOT NULL, title TEXT, before BLOB, after BLOB)",
-    "CREATE TABLE problems (url TEXT NOT NULL, reason TEXT NOT NULL, detail TEXT NOT NULL, referrer TEXT)",
+    "CREATE TABLE problems (url TEXT PRIMARY KEY, reason TEXT NOT NULL, detail TEXT NOT NULL, referrer TEXT)",
 )
 
 # Step N turns format N into format N + 1; an empty file is format 0. A released step never changes.

@@ -1,0 +1,100 @@
+"""One page from a URL, a file or standard input."""
+
+import argparse
+import os
+import re
+import sys
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from webfold.errors import EXIT_DONE, PageError, UsageError
+from webfold.limits import MEGABYTE
+from webfold.options import Options
+from webfold.page import Page, timestamp
+from webfold.terminal import one_line
+
+if TYPE_CHECKING:
+    from webfold.markdown.draft import Draft
+    from webfold.store.finished import FinishedSite
+
+# A last part with one of these is a mistyped file's name, not a host.
+FILE_NAME = re.compile(r"^[./~]|^[^/.]*(/|$)|^[^/]*\.(x?html?|md|markdown|txt|pdf)$", re.IGNORECASE)
+
+
+class Reading(NamedTuple):
+    page: Page | None  # None if the run was interrupted.
+    draft: Draft | None
+    exit_status: int
+
+
+def is_url(source: str) -> bool:
+    if source == "-" or os.path.exists(source):
+        return False
+    return "://" in source or bool(re.match(r"[^/]+:\d+(/|$)", source)) or not FILE_NAME.search(source)
+
+
+def read_page(source: str, args: argparse.Namespace, options: Options, base: str | None = None) -> Reading:
+    if is_url(source):
+        return fetch_page(source, args, options)
+    return convert_local(read_bytes(source, options), source, args, options, base)
+
+
+def fetch_page(url: str, args: argparse.Namespace, options: Options) -> Reading:
+    from webfold.cli.running import run_job
+    from webfold.job import Job
+
+    found: list[tuple[Page, Draft]] = []
+
+    def take(site: FinishedSite) -> None:
+        found.extend((site.page(entry.id), site.draft(entry.id)) for entry in site.entries())
+
+    job = Job.for_site(url, replace(options, no_fold=True, pdfs=True), use=take, one_page=True)
+    outcome = run_job(job, args, summarise=False)
+    return Reading(*(found[0] if found else (None, None)), outcome.exit_status)
+
+
+def read_bytes(source: str, options: Options) -> bytes:
+    limit = int(options.max_page_mb * MEGABYTE)
+    try:
+        with open(0 if source == "-" else source, "rb", closefd=source != "-") as file:
+            body = file.read(limit + 1)
+    except OSError as error:
+        mend = "use `webfold batch` for a folder" if os.path.isdir(source) else "give a URL, a file or -"
+        raise PageError(f"cannot read {source} ({error.strerror}): {mend}") from None
+    if len(body) > limit:
+        raise PageError(f"{source} is over {options.max_page_mb:g} MB: raise --max-page-mb")
+    return body
+
+
+def convert_local(body: bytes, source: str, args: argparse.Namespace, options: Options, base: str | None) -> Reading:
+    from webfold.conversion import Recipe
+    from webfold.convert import convert
+    from webfold.extract.document import decode, is_binary
+    from webfold.urls import resolve
+
+    if options.images not in (None, "remote") or options.render == "on" or options.wait_for or options.scroll:
+        raise UsageError("one local page is read with no requests: give its URL, or use `webfold batch --images`")
+    if base and not (base := resolve(base, "")):
+        raise UsageError("bad --base: give a whole URL, such as https://example.com/docs/")
+    name, recipe = "standard input" if source == "-" else source, Recipe.of(options)
+    try:
+        if body.startswith(b"%PDF-"):
+            from webfold.extract.pdf import pdf_to_html
+
+            html, recipe = pdf_to_html(body), recipe.for_pdf()
+        elif is_binary(body) or not body.strip():
+            raise PageError("it is neither HTML nor PDF" if body.strip() else "it is empty")
+        else:
+            html = decode(body)
+        conversion = convert(html.encode(errors="replace"), base, recipe)
+    except PageError as error:
+        raise PageError(f"cannot read {name}: {error}") from None
+    for css in conversion.unmatched:
+        if css == options.select:
+            raise PageError(f"--select {css!r} matches nothing in {name}: check it against the page's HTML")
+        print(one_line(f"--drop {css!r} matches nothing in {name}."), file=sys.stderr)
+    path = None if source == "-" else os.fsencode(source).decode(errors="replace")
+    page = conversion.to_page(
+        base or "", options, source=path, fetched=timestamp(), html=html if options.save_html else None
+    )
+    return Reading(page, conversion.draft, EXIT_DONE)

@@ -1,0 +1,50 @@
+"""Running a job from the command line."""
+
+import argparse
+import gc
+import logging
+import sys
+
+from webfold.cli.progress import showing_progress
+from webfold.cli.summary import resume_command, summary
+from webfold.job import Job
+from webfold.outcome import Outcome
+from webfold.run import Run
+
+
+def run_job(job: Job, args: argparse.Namespace, *, summarise: bool = True) -> Outcome:
+    """Crawl, show progress, and print the summary. A run that failed raises its error."""
+    run = Run(job)
+    try:
+        with showing_progress(run.progress, enabled=not (args.quiet or args.verbose)):
+            crawl(run, args.verbose)
+    except KeyboardInterrupt:
+        pass
+    finally:
+        run.close()
+    if run.outcome.error:
+        raise run.outcome.error
+    for line in summary(job, run.outcome, resume_command(job), brief=args.quiet or not summarise):
+        print(line, file=sys.stderr)
+    return run.outcome
+
+
+def crawl(run: Run, verbose: bool) -> None:
+    # Loading Scrapy makes a great many objects that all stay alive, so collecting them is wasted time.
+    gc.disable()
+    from scrapy.crawler import AsyncCrawlerProcess
+    from scrapy.settings import Settings
+
+    settings = Settings()
+    settings.setmodule("webfold.settings")
+    settings.setdict({"SPIDER_MODULES": [f"webfold.spiders.{run.job.spider}"], "LOG_VERSIONS": []})
+    if not verbose:
+        logging.disable()
+    process = AsyncCrawlerProcess(settings, install_root_handler=verbose)
+    crawling = process.crawl(run.job.spider, run=run)
+    gc.freeze()
+    gc.set_threshold(50_000)
+    gc.enable()
+    process.start()
+    if crawling.done() and not crawling.cancelled() and (error := crawling.exception()):
+        run.fail(error)

@@ -1,0 +1,65 @@
+"""Whether a response is a page, told from its headers where possible so that a large file is not downloaded."""
+
+from typing import Self
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import StopDownload
+from scrapy.http import Headers, Response
+
+from webfold.crawl.fetcher import header
+from webfold.extract.document import PDF_TYPE, is_binary, looks_like_html
+from webfold.options import Options
+from webfold.reasons import Reason, Refusal
+
+HTML_TYPES = ("text/html", "application/xhtml+xml")
+# Servers that do not know what they are sending say one of these.
+VAGUE_TYPES = ("", "application/octet-stream", "application/xml", "text/xml")
+# Reading a small body costs less than the new connection that hanging up would.
+SMALL_BODY = 256 * 1024
+
+
+def media_type(content_type: str | None) -> str:
+    return (content_type or "").partition(";")[0].strip().lower()
+
+
+def page_type(response: Response, options: Options) -> str | None:
+    """The content type to read the body with. Raises a Refusal if it is no page."""
+    content_type = header(response, b"Content-Type")
+    kind = media_type(content_type)
+    if kind == PDF_TYPE or response.body.startswith(b"%PDF-"):
+        if not options.pdfs:
+            raise Refusal(Reason.PDF)
+        return PDF_TYPE
+    if "download_stopped" not in response.flags and (
+        (kind in HTML_TYPES and not is_binary(response.body))
+        or (kind in VAGUE_TYPES and looks_like_html(response.body))
+    ):
+        return content_type
+    raise Refusal(Reason.NOT_A_PAGE, "binary data" if kind in HTML_TYPES else kind)
+
+
+class PageTypeFilter:
+    """Hangs up on a body that was asked for as a page and is plainly something else."""
+
+    def __init__(self, pdfs: bool) -> None:
+        self.wanted = (*HTML_TYPES, *([PDF_TYPE] if pdfs else []))
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        extension = cls(crawler.settings.getbool("WEBFOLD_PDFS"))
+        crawler.signals.connect(extension.check_headers, signals.headers_received)
+        return extension
+
+    def check_headers(self, headers: Headers, body_length: int | str, request: Request) -> None:
+        kind = media_type((headers.get(b"Content-Type") or b"").decode("latin-1"))
+        if kind in self.wanted or not request.meta.get("wants_page"):
+            return
+        if isinstance(body_length, int):
+            hang_up = body_length > SMALL_BODY and not (
+                PDF_TYPE in self.wanted and request.url.lower().endswith(".pdf")
+            )
+        else:
+            hang_up = True
+        if hang_up and kind:
+            raise StopDownload(fail=False)
