@@ -126,31 +126,62 @@ class Reading:
             if titled[index] and blocks[index].role == Role.MAIN and weight[index] * 4 >= weight[main]:
                 main = index
         carries = weight[parent] >= 0.3 * weight[0] or blocks[parent].role == Role.MAIN
+        series = self._series(main, children)
         framed = carries and self._is_frame(parent, main, children)
         written = [index for index in children if titled[index] or self._is_written(index)] if carries else []
+        open_plan = parent == 0  # The author's text shares this box with the template's.
         for index in children:
             child = blocks[index]
-            if titled[index] or (framed and index == main):
+            if titled[index] or (framed and index == main and not series):
                 self.spine.add(index)
+            elif index in series:
+                continue
             elif child.offset + child.size <= self.title_offset:
                 zones[index] = Zone.ABOVE
-            elif framed and not self._alike(index, main):
-                if titled[main] or (not titled[parent] and blocks[main].role == Role.MAIN):
-                    zones[index] = Zone.OUTSIDE
-                elif index > main:
-                    zones[index] = Zone.AFTER
-                else:
-                    untitled = self.title_offset < 0 and not self.landmarked[index] and child.offset < self.first_own
-                    zones[index] = Zone.ABOVE if untitled else Zone.BEFORE
+                open_plan = open_plan or not self.landmarked[index]
+            elif index > children.start and blocks[index - 1].flags & block.HEADING and child.flags & block.PROSE:
+                continue  # What follows a heading is what the heading is about.
+            elif framed:
+                zones[index] = self._zone_in_frame(index, main, parent)
             elif written and index >= written[-1]:
-                zones[index] = Zone.END
+                zones[index] = Zone.AFTER if open_plan and not child.flags & (block.PROSE | block.LOOSE) else Zone.END
             elif written and index <= written[0]:
                 zones[index] = Zone.START
 
-    def _alike(self, index: int, main: int) -> bool:
-        """Whether two boxes are sections or entries of one series."""
-        one, other = self.blocks[index], self.blocks[main]
-        return one.kind == other.kind and bool(one.flags & other.flags & block.HEADED or self._is_written(index))
+    def _zone_in_frame(self, index: int, main: int, parent: int) -> Zone:
+        if self.titled[main] or (not self.titled[parent] and self.blocks[main].role == Role.MAIN):
+            return Zone.OUTSIDE
+        if index > main:
+            return Zone.AFTER
+        leading = self.title_offset < 0 and not self.landmarked[index] and self.blocks[index].offset < self.first_own
+        return Zone.ABOVE if leading else Zone.BEFORE
+
+    def _series(self, main: int, children: range) -> set[int]:
+        """The sections or entries that are built like the heaviest one. None of them frames the others."""
+        blocks = self.blocks
+        twins = [
+            index for index in children if blocks[index].flags & block.TWIN and not blocks[index].flags & block.PROSE
+        ]
+        if not twins:
+            return set()
+        lead = max(twins, key=self.weight.__getitem__)
+        series = {index for index in twins if index == lead or self._alike(index, lead)}
+        if len(series) < 2 or (lead != main and sum([self.weight[index] for index in series]) * 2 < self.weight[main]):
+            return set()
+        return series
+
+    def _alike(self, index: int, lead: int) -> bool:
+        one, other = self.blocks[index], self.blocks[lead]
+        if one.kind != other.kind:
+            return False
+        if one.role == Role.MAIN or self._is_written(index):
+            return True
+        if not self.fresh[index] and (one.linked * 2 > one.size or not one.flags & block.HEADED):
+            return False
+        if one.flags & other.flags & block.HEADED:
+            return True
+        linked_alike = abs(one.linked * other.size - other.linked * one.size) <= 0.25 * one.size * other.size
+        return bool(one.flags & block.CLASSED) and linked_alike and other.size < 3 * one.size < 9 * other.size
 
     def _is_written(self, index: int, least: int = 40) -> bool:
         child = self.blocks[index]

@@ -9,6 +9,7 @@ from webfold.extract.plan import Address, Cut, Finding, Plan, Sweep
 from webfold.extract.runs import UNREAD, picture_in, text_of
 
 REGIONS = ("body", "main", "article", "section", "div", "td")
+LONGEST_SWEPT = 300
 SWEPT_TAGS = ("div", "p", "ul", "footer", "nav", "table", "td", "tr")
 
 
@@ -91,7 +92,8 @@ def _swept(region: Element, sweeps: tuple[Sweep, ...], taken: set[Element]) -> l
     blocks = []
     for element in region.iterdescendants(*SWEPT_TAGS):
         if element.get("class") and (kind := label_of(element, str(element.tag)).kind) in kinds:
-            finding = findings.get((kind, crc32(text_of(element) or picture_in(element))))
+            text = text_of(element) or picture_in(element)
+            finding = findings.get((kind, crc32(text))) or (len(text) <= LONGEST_SWEPT and findings.get((kind, None)))
             if finding and element not in taken and taken.isdisjoint(element.iterancestors()):
                 taken.add(element)
                 blocks.append(_block(element, finding))

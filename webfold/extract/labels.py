@@ -23,15 +23,15 @@ CLAIMS = {
     Role.AUTHORED: "admonition callout note warning caution tip important footnote footnotes infobox seealso "
     "tab tabs tabbed tablist tabset tabpanel",
     Role.BREADCRUMBS: "breadcrumb breadcrumbs crumbs crumb",
-    Role.CONTENTS: "toc tableofcontents",
     Role.PAGER: "pager pagination paginator prev prevnext pagenav",
     Role.RELATED: "related relatedposts recommended recommendations upsell upsells trending popular",
     Role.PROMOTION: "share sharing sharedaddy social newsletter subscribe promo ad ads advert advertisement "
     "cookie cookies consent feedback respond",
     Role.STAMP: "lastmod lastupdated updated modified printfooter",
+    Role.SIDEBAR: "<aside aside sidebar complementary",
+    Role.CONTENTS: "toc tableofcontents",
     Role.MENU: "<nav nav navbar navigation navheader navfooter navbox topnav subnav sidenav menu menubar toolbar",
     Role.FOOTER: "<footer footer contentinfo copyright colophon",
-    Role.SIDEBAR: "<aside sidebar complementary",
     Role.CONTROL: "<dialog dialog modal popup overlay =search searchbox searchform skip",
     Role.HEADER: "<header header masthead banner",
     Role.MAIN: "<main <article",

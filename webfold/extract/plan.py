@@ -31,7 +31,7 @@ class Sweep:
     """Every element of this kind and text, however deep in the content: "Back to top", "Reply"."""
 
     kind: int
-    digest: int
+    digest: int | None  # None for any short text.
     finding: Finding
 
 

@@ -34,7 +34,7 @@ def text_of(element: Element) -> bytes:
     """The element's text as UTF-8, without white space."""
     if len(element):
         return etree.tostring(element, method="text", encoding="utf-8", with_tail=False).translate(None, WHITE_SPACE)
-    return _squeezed(element.text)
+    return squeezed(element.text)
 
 
 def picture_in(element: Element) -> bytes:
@@ -74,18 +74,18 @@ def _pieces(box: Element, children: list[Element], whole: bytes, apart: set[Elem
     One child is not read but sliced from the whole. That is mostly the largest, which saves reading the page again at
     each level.
     """
-    pieces = [_squeezed(box.text)]
+    pieces = [squeezed(box.text)]
     if not children:
         return pieces
     unread = next((child for child in children if child in apart), children[-1])
     for child in children:
-        pieces += (b"" if child is unread else text_of(child), _squeezed(child.tail))
+        pieces += (b"" if child is unread else text_of(child), squeezed(child.tail))
     at = 2 * children.index(unread) + 1
     pieces[at] = whole[sum(map(len, pieces[:at])) : len(whole) - sum(map(len, pieces[at:]))]
     return pieces
 
 
-def _squeezed(text: str | None) -> bytes:
+def squeezed(text: str | None) -> bytes:
     return text.encode().translate(None, WHITE_SPACE) if text and not text.isspace() else b""
 
 

@@ -1,27 +1,26 @@
 """Add up the sampled pages slot by slot, and keep what the planner needs to know of each."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from math import inf
 
-from webfold.extract import block
 from webfold.extract.block import Block, Outline
 from webfold.extract.evidence import Reading, Repeats, Zone
-from webfold.extract.plan import Finding, Sweep
+from webfold.extract.plan import Finding
 from webfold.extract.tally import Tally
-from webfold.extract.verdict import SWEPT, judge
+from webfold.extract.verdict import judge
 
 type Pages = list[tuple[Outline, float]]  # Each with the number of the site's pages that it stands for.
+type Reasons = list[list[str | None]]  # For each block of each page, why its slot is chrome.
 
 BODY = 0
-LONGEST_SWEPT = 80
-MOST_SWEPT_TEXTS = 4
 
 
 @dataclass(frozen=True, slots=True)
 class Slot:
     reason: str | None  # Why it is chrome, if it is.
     pages: int
+    presence: float
     frames: bool  # Most of its pages have chrome directly in it.
     most_prose: float  # A block that exceeds this or the next is not what the slot usually holds.
     most_size: float
@@ -33,24 +32,23 @@ def slot_of(item: Block, parent_slot: int, repeats: Repeats) -> int:
     return (parent_slot * 0x100000001B3 + name + 1) & 0xFFFFFFFFFFFFFFFF
 
 
-def learn_slots(pages: Pages, repeats: Repeats, min_pages: int) -> tuple[dict[int, Slot], dict[int, Finding]]:
-    """The slots that enough pages have, and by digest, the texts that fill chrome slots on enough pages."""
-    tallies, filled = tally_slots(pages, repeats)
+def judge_slots(tallies: dict[int, Tally], min_pages: int) -> dict[int, Slot]:
+    """The slots that enough pages have."""
     common = {key: tally for key, tally in tallies.items() if key != BODY and tally.seen >= min_pages}
     profiles = {key: tally.profile(*_standing(tally, tallies)) for key, tally in common.items()}
     reasons = {key: reason for key, profile in profiles.items() if (reason := judge(profile))}
     frames = {common[key].parent for key in reasons if profiles[key].presence >= 0.5}
-    slots = {
+    return {
         key: Slot(
             reason=reasons.get(key),
             pages=round(tally.pages),
+            presence=profiles[key].presence,
             frames=key in frames,
             most_prose=3 * tally.prose / tally.count + 100,
             most_size=inf if profiles[key].zone <= Zone.OUTSIDE else 3 * tally.size / tally.count + 200,
         )
         for key, tally in common.items()
     }
-    return slots, _shared_chrome(pages, filled, reasons, repeats, min_pages)
 
 
 def tally_slots(pages: Pages, repeats: Repeats) -> tuple[dict[int, Tally], list[list[int]]]:
@@ -80,15 +78,14 @@ def _standing(tally: Tally, tallies: dict[int, Tally]) -> tuple[float, bool]:
     return tally.seen / layout.opened, parent.titled * 2 >= parent.count
 
 
-def _shared_chrome(
-    pages: Pages, filled: list[list[int]], reasons: dict[int, str], repeats: Repeats, min_pages: int
-) -> dict[int, Finding]:
+def shared_chrome(pages: Pages, reasons: Reasons, repeats: Repeats, min_pages: int) -> dict[int, Finding]:
+    """By digest, the texts that fill chrome slots on enough pages."""
     found: dict[int, list[tuple[str, float]]] = defaultdict(list)
-    for (page, stands_for), keys in zip(pages, filled, strict=True):
+    for (page, stands_for), page_reasons in zip(pages, reasons, strict=True):
         here = {
-            item.digest: reasons[key]
-            for item, key in zip(page.blocks, keys, strict=True)
-            if key in reasons and item.digest in repeats.texts
+            item.digest: reason
+            for item, reason in zip(page.blocks, page_reasons, strict=True)
+            if reason and item.digest in repeats.texts
         }
         for digest, reason in here.items():
             found[digest].append((reason, stands_for))
@@ -97,34 +94,3 @@ def _shared_chrome(
         for digest, places in found.items()
         if len(places) >= max(min_pages, repeats.texts[digest] / 2)
     }
-
-
-def learn_sweeps(pages: Pages, min_pages: int) -> tuple[Sweep, ...]:
-    """Kinds of block that recur within pages and are nearly always the same few links."""
-    blocks, recurs = Counter[int](), Counter[int]()
-    texts: dict[int, Counter[int]] = defaultdict(Counter)
-    weights: dict[tuple[int, int], float] = defaultdict(float)
-    for page, stands_for in pages:
-        classed = [item for item in page.blocks if _could_be_swept(item)]
-        blocks.update([item.kind for item in classed])
-        linked = [item for item in classed if item.links and item.size <= min(LONGEST_SWEPT, 2 * item.linked)]
-        here = Counter([(item.kind, item.digest) for item in linked])
-        recurs.update({kind for (kind, _), count in here.items() if count > 1})
-        for (kind, digest), count in here.items():
-            texts[kind][digest] += count
-            weights[kind, digest] += stands_for
-    sweeps = []
-    for kind in sorted(kind for kind, count in recurs.items() if count >= min_pages):
-        usual = texts[kind].most_common(MOST_SWEPT_TEXTS)
-        if sum(count for _, count in usual) >= 0.9 * blocks[kind]:
-            sweeps += [
-                Sweep(kind, digest, Finding(f"{digest:08x}", SWEPT, True, round(weights[kind, digest])))
-                for digest, count in sorted(usual)
-                if count >= min_pages
-            ]
-    return tuple(sweeps)
-
-
-def _could_be_swept(item: Block) -> bool:
-    plain = item.flags & (block.HEADING | block.CODE) or item.role == block.Role.AUTHORED
-    return bool(item.flags & block.CLASSED) and not plain

@@ -7,7 +7,7 @@ from webfold.extract.block import Role
 from webfold.extract.evidence import Reading, Zone
 
 LONGEST_LINE = 200
-TELLING_FLAGS = (block.PROSE, block.HEADING, block.HEADED, block.CODE, block.RULED, block.IN_PAGE)
+TELLING_FLAGS = (block.PROSE, block.HEADING, block.HEADED, block.CODE, block.RULED, block.IN_PAGE, block.TWIN)
 
 
 @dataclass(frozen=True, slots=True)

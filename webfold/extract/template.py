@@ -12,9 +12,10 @@ from webfold.extract.block import unpack
 from webfold.extract.evidence import Reading, Repeats, Zone, count_repeats
 from webfold.extract.plan import Address, Cut, Finding, Plan, Sweep
 from webfold.extract.sample import sample
-from webfold.extract.slots import BODY, Slot, learn_slots, learn_sweeps, slot_of
+from webfold.extract.slots import BODY, Slot, judge_slots, shared_chrome, slot_of, tally_slots
+from webfold.extract.sweeps import learn_sweeps
 from webfold.extract.tally import Tally
-from webfold.extract.verdict import judge
+from webfold.extract.verdict import FEW_LINKS, LINKS, judge
 
 SHORTEST_ECHO = 12
 LONGEST_ECHO = 300
@@ -36,8 +37,12 @@ def learn(outlines: Callable[[], Iterable[tuple[str, bytes]]], min_pages: int = 
     min_pages = max(2, min_pages)
     pages = [(unpack(outline), stands_for) for outline, stands_for in sample(outlines())]
     repeats = count_repeats([page for page, _ in pages], min_pages)
-    slots, shared = learn_slots(pages, repeats, min_pages)
-    return Template(repeats, slots, shared, learn_sweeps(pages, min_pages))
+    tallies, filled = tally_slots(pages, repeats)
+    slots = judge_slots(tallies, min_pages)
+    reasons = [[slot.reason if (slot := slots.get(key)) else None for key in keys] for keys in filled]
+    return Template(
+        repeats, slots, shared_chrome(pages, reasons, repeats, min_pages), learn_sweeps(pages, reasons, min_pages)
+    )
 
 
 class _Planner:
@@ -56,8 +61,8 @@ class _Planner:
         self._cut_echoes()
         blocks = self.reading.blocks
         leaves = [(index, address) for index, address in self.kept if not blocks[index].end_child]
-        if not any(blocks[index].size for index, _ in leaves) and blocks[0].size:
-            return Plan(known=True, kept=len(leaves) + len(self.cuts))  # Folding never empties a page.
+        if not leaves:
+            return Plan(known=True, kept=len(self.cuts))  # Folding never empties a page.
         known = self.vouched or not self.cuts
         region = self._region() if known else ()
         cuts = tuple(cut for _, cut in sorted(self.cuts.items(), key=lambda pair: (*pair[1].parent, pair[1].start)))
@@ -85,7 +90,12 @@ class _Planner:
         item, zone = reading.blocks[index], reading.zones[index]
         if reading.titled[index] or (slot and not slot.reason):
             return None
-        if slot and reading.prose[index] <= slot.most_prose and item.size <= slot.most_size:
+        prose = reading.prose[index]
+        below_title = zone > Zone.OUTSIDE or (zone == Zone.OUTSIDE and reading.landmarked[index])
+        by_chance = not slot or (slot.reason == LINKS and zone >= Zone.END)
+        if by_chance and below_title and item.links > FEW_LINKS and item.size > reading.prose[0]:
+            return None  # An index page's list, even if it is the menu of other pages.
+        if slot and item.size <= slot.most_size and prose <= max(slot.most_prose, item.size * 0.45):
             return slot.reason
         # The slot is rare, or holds something unusual here, so the block is judged on what this page shows.
         if zone != Zone.INSIDE and (finding := self.template.shared.get(item.digest)):
@@ -94,7 +104,7 @@ class _Planner:
             return None
         alone = Tally(BODY)
         alone.add(reading, index, item.digest in self.template.repeats.texts)
-        return judge(alone.profile())
+        return judge(alone.profile(slot.presence if slot and item.role >= block.FIRST_CHROME_ROLE else 0))
 
     def _cut(self, index: int, address: Address, finding: Finding) -> None:
         item = self.reading.blocks[index]

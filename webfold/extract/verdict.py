@@ -104,6 +104,13 @@ def _judge_outer(slot: Profile) -> str | None:
     if slot.landmarked and (slot.linked < 0.5 or (slot.links < 2 and slot.zone == Zone.ABOVE and not slot.same)):
         plain = slot.role == Role.AUTHORED or slot.flags & (block.PROSE | block.HEADED)
         return _same(slot) if slot.presence >= 0.8 and not plain else None
+    if (
+        slot.flags & block.HEADING
+        and slot.beside_title
+        and slot.zone == Zone.ABOVE
+        and not (slot.formula or slot.links)
+    ):
+        return None  # A line over the title that says what kind of page this is.
     if slot.same:
         return _same(slot) if slot.presence >= 0.3 or slot.linked >= 0.5 or not slot.flags & block.PROSE else None
     if slot.own < 0.45 and slot.linked >= 0.4 and slot.presence >= 0.3:
@@ -121,7 +128,15 @@ def _judge_inner(slot: Profile) -> str | None:
     if slot.zone == Zone.AFTER:
         if slot.linked >= 0.5 and slot.own < 0.4 and (slot.beside_title or not slot.landmarked):
             return LINKS
-        return None if slot.landmarked else _same(slot)
+        if slot.landmarked:
+            return (
+                _same(slot)
+                if slot.presence >= 0.9 and slot.links and not slot.flags & (block.PROSE | block.TWIN)
+                else None
+            )
+        return _same(slot) or (
+            FORMULA if slot.formula and slot.presence >= 0.8 and not slot.flags & block.PROSE else None
+        )
     if slot.zone == Zone.BEFORE:
         tagline = slot.size < LONGEST_LABEL and slot.presence >= 0.9 and not written
         return _same(slot) if (slot.linked >= 0.5 or tagline) and not slot.landmarked else None
