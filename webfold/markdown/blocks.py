@@ -13,13 +13,17 @@ LARGEST_NUMBER = 999_999_999  # CommonMark reads no more digits than this.
 class Block(str):
     """Anything but a paragraph."""
 
+    __slots__ = ()
+
 
 class Item(Block):
+    __slots__ = ("blocks", "marker")
     marker: str
     blocks: list[str]
 
 
 class List(Block):
+    __slots__ = ("items",)
     items: list[Item]
 
 

@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from webfold.extract.document import Element
-from webfold.markdown.tree import classes_of, text_of
+from webfold.markdown.tree import HEADINGS, classes_of, holds, name_set, text_of
 
 ALERTS = {
     word: alert
@@ -17,8 +17,8 @@ ALERTS = {
     }.items()
     for word in words.split()
 }
-CONTAINERS = frozenset(
-    "admonition admonitionblock callout custom-block markdown-alert notecard starlight-aside theme-admonition".split()
+CONTAINERS = name_set(
+    "admonition admonitionblock callout custom-block markdown-alert notecard starlight-aside theme-admonition"
 )
 # These name a call-out on their own. Words such as `info` and `error` are used for too much else.
 PLAIN_KINDS = frozenset({"note", "tip", "important", "warning", "caution"})
@@ -28,30 +28,41 @@ TITLE = re.compile(r"title|heading|label|header", re.IGNORECASE)
 
 def alert_for(classes: list[str]) -> str | None:
     for name in classes:
-        if alert := ALERTS.get(name.rpartition("-")[2].lower()):
-            if name not in NEED_A_KIND:
-                return alert
+        if name not in NEED_A_KIND and (alert := ALERTS.get(name.rpartition("-")[2].lower())):
+            return alert
     return None
 
 
-def is_callout(tag: str, classes: list[str]) -> bool:
-    if tag not in ("div", "aside", "blockquote", "section", "details", "p"):
-        return False
-    if not CONTAINERS.isdisjoint(classes):
-        return tag != "details" or alert_for(classes) is not None
-    if not PLAIN_KINDS.isdisjoint(classes):
-        return tag != "section"
+def names_callout(classes: list[str]) -> bool:
+    if not (CONTAINERS.isdisjoint(classes) and PLAIN_KINDS.isdisjoint(classes)):
+        return True
     return not NEED_A_KIND.isdisjoint(classes) and alert_for(classes) is not None
+
+
+def is_callout(element: Element) -> bool:
+    """Whether an element whose class names a call-out is of a kind that can be one."""
+    if element.tag == "section":
+        return not CONTAINERS.isdisjoint(classes_of(element))
+    if element.tag == "details":
+        return alert_for(classes_of(element)) is not None
+    return element.tag in ("div", "aside", "blockquote", "p")
 
 
 def prepare_callout(callout: Element) -> str:
     """The alert's name. A title that only repeats it is emptied, and any other becomes a label."""
-    alert = alert_for(classes_of(callout)) or "NOTE"
+    classes = classes_of(callout)
+    alert = alert_for(classes) or "NOTE"
+    if (
+        len(callout) == 1
+        and (table := callout[0]).tag == "table"
+        and ("admonitionblock" in classes or table.get("summary"))
+    ):
+        table.set("role", "presentation")  # It sets an icon beside the text.
     for element in islice(callout.iterdescendants(), 5):
         if element.tag in ("p", "div", "summary", "span") and (
             element.tag == "summary" or TITLE.search(element.get("class", ""))
         ):
-            if next(element.iter("h1", "h2", "h3", "h4", "h5", "h6"), None) is not None:
+            if holds(element, *HEADINGS):
                 break
             if text_of(element).strip().rstrip(":").upper() == alert:
                 element.tag = "dropped"

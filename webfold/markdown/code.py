@@ -7,11 +7,11 @@ from itertools import islice
 from lxml import etree
 
 from webfold.extract.document import Element
-from webfold.markdown.tree import classes_of, text_of
+from webfold.markdown.tree import classes_of, holds, name_set, text_of
 
-GUTTERS = frozenset(
+GUTTERS = name_set(
     "lineno linenos linenodiv ln lnt line-number linenumber line-numbers-rows gutter rouge-gutter blob-num "
-    "hljs-ln-numbers react-syntax-highlighter-line-number code-line-number crayon-nums".split()
+    "hljs-ln-numbers react-syntax-highlighter-line-number code-line-number crayon-nums"
 )
 NOT_SOURCE = GUTTERS | {"copybtn", "copybutton", "copy-button", "buttons", "ttc", "tooltip", "twoslash-popup-container"}
 LINES = frozenset({"line", "code-line", "token-line", "ec-line", "cm-line"})
@@ -26,11 +26,12 @@ NAMED_LANGUAGE = re.compile(
     r"|sourceCode\s+(?:numberSource\s+)?)([\w+#.-]+)"
 )
 # Names that mean a language even when they stand alone as a class.
-LANGUAGES = frozenset(
+LANGUAGES = name_set(
     "bash c clojure console cpp csharp css dart diff dockerfile elixir erlang go graphql haskell html ini java "
     "javascript js json jsx julia kotlin lisp lua makefile markdown mermaid ocaml perl php powershell python r ruby "
-    "rust scala scss sh shell sql swift toml ts tsx typescript xml yaml".split()
+    "rust scala scss sh shell sql swift toml ts tsx typescript xml yaml"
 )
+NOT_LANGUAGES = frozenset({"block", "box", "container", "en", "wrap", "wrapper"})
 RENAMED = dict.fromkeys(("default", "none", "plain", "plaintext", "nohighlight", "undefined", "fallback"), "") | {
     "python3": "python"
 }
@@ -47,8 +48,7 @@ def fenced(element: Element) -> str:
 def source_of(element: Element) -> str:
     if not len(element):
         return element.text or ""
-    marked_lines = next(element.iterdescendants("br", *LINE_TAGS, *UNSEEN_TAGS), None) is not None
-    if marked_lines or any(map(shapes_source, set(INNER_CLASSES(element)))):
+    if holds(element, "br", *LINE_TAGS, *UNSEEN_TAGS) or any(map(shapes_source, set(INNER_CLASSES(element)))):
         return source_by_lines(element)
     return text_of(element)
 
@@ -120,9 +120,8 @@ def language_of(block: Element) -> str:
 
 @lru_cache(maxsize=1024)
 def language_by_class(classes: str, is_the_code: bool) -> str | None:
-    if named := NAMED_LANGUAGE.search(classes):
-        if is_the_code or named[1] not in ("wrapper", "container", "wrap", "block", "box", "en"):
-            return named[1]
+    if (named := NAMED_LANGUAGE.search(classes)) and (is_the_code or named[1] not in NOT_LANGUAGES):
+        return named[1]
     names = classes.split()
     if is_the_code or not {"highlight", "syntaxhighlighter", "code"}.isdisjoint(names):
         return next((name for name in names if name in LANGUAGES), None)

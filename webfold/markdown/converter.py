@@ -12,12 +12,12 @@ from webfold.markdown.callouts import prepare_callout
 from webfold.markdown.code import fenced
 from webfold.markdown.draft import Draft, Heading
 from webfold.markdown.escape import escape_heading_end
-from webfold.markdown.grid import HEADINGS, Grid, holds, holds_numbered_code, is_layout, read_grid
+from webfold.markdown.grid import Grid, holds_numbered_code, is_layout, read_grid
 from webfold.markdown.inline import BLANK, finish, plain
 from webfold.markdown.inline_rules import InlineRules
 from webfold.markdown.tables import Cell, is_header, read_cell, write_table
 from webfold.markdown.tokens import HEADING, PLACE, mark
-from webfold.markdown.tree import anchors_in, remove_controls
+from webfold.markdown.tree import HEADINGS, anchors_in, holds, remove_controls
 
 __all__ = ["anchors_in", "to_draft"]
 
@@ -90,8 +90,6 @@ class Converter(InlineRules):
 
     def convert_callout(self, el: Element, text: str, parent_tags: set[str]) -> str:
         alert = prepare_callout(el)
-        if el.find("table") is not None and "admonitionblock" in el.get("class", ""):
-            el.findall("table")[0].set("role", "presentation")
         if not (blocks := self.blocks_of(el, 2)):
             return ""
         gap = "\n\n" if isinstance(blocks[0], Block) else "\n"
@@ -130,23 +128,27 @@ class Converter(InlineRules):
             self.note_ids_in(el)
             code = grid.rows[0][1]
             if len(grid.rows) == 1 and holds(code, "pre"):
-                return self.convert_pre(code.findall(".//pre")[0], text, parent_tags)
+                return self.convert_pre(next(code.iter("pre")), text, parent_tags)
             return self.convert_pre(el, text, parent_tags)
-        if not grid.regular or is_layout(el, grid):
+        if is_layout(el, grid):
             self.blocks += self.blocks_of(el)
             return ""
-        for caption in grid.captions:
-            self.walk(caption, itself=True)
-        if identifier := next(filter(None, (section.get("id") for section in el.iterchildren("thead", "tbody"))), None):
-            self.note_id(identifier)
-        anchors = self.anchors()
+        for stray in grid.preface:
+            if isinstance(stray, str):
+                self.buffer.append(f" {stray} ")
+            else:
+                self.walk(stray, itself=True)
+        self.end_paragraph()
+        for name in grid.ids:
+            self.note_id(name)
+        ids = self.take_ids()
         has_header = is_header(grid.rows[0])
         table = write_table(self.cells_of(grid, has_header), has_header)
         self.parent_tags = parent_tags
-        self.note_ids_in(el)
-        if anchors and not table:
-            self.waiting_ids += self.draft.places[int(anchors[2:-1])]
-        return table and anchors + table
+        if not table:
+            self.waiting_ids += ids
+            return ""
+        return self.place(ids) + table
 
     def cells_of(self, grid: Grid, has_header: bool) -> list[list[Cell]]:
         in_body = self.parent_tags - {"_header"} | {"_cell"}

@@ -10,7 +10,7 @@ from webfold.markdown.tokens import ANCHORS, BARE_LINK, BLOCK_ANCHORS, HEADING, 
 
 __all__ = ["HEADING", "LINK", "MARK", "Draft", "Heading", "anchor_tags", "destination", "escape_text", "mark"]
 
-UNSAFE_IN_TARGET = re.compile(r"[\x00-\x20\x7f-\x9f<>()\\|`]|&(?=#?\w+;)")
+UNSAFE_IN_TARGET = re.compile(r"[\x00-\x20\x7f-\x9f<>()\\|`&](?:(?<!&)|(?=#?\w+;))")
 SIMPLE_PARENTHESES = re.compile(r"[^()]*(?:\([^()]*\)[^()]*)*")
 NOT_IN_SLUG = re.compile(r"[^\w\- ]")
 LIST_MARKERS = re.compile(r"[^> ]")

@@ -46,8 +46,8 @@ def resolve_emphasis(text: str) -> str:
 
 def delimiters_work(parts: list[str], start: int, end: int, enclosing: list[int]) -> bool:
     """Judge one span. Those inside it and before it are written already; the others are still tokens."""
-    before, first = neighbour(parts, start, -1), neighbour(parts, start, 1)
-    last, after = neighbour(parts, end, -1), neighbour(parts, end, 1)
+    before, first = preceding(parts, start), following(parts, start)
+    last, after = preceding(parts, end), following(parts, end)
     if not parts[start - 1] and before in ("*", "~"):
         return False  # It would run into the delimiter that closes the span before.
     if not (flanks(before, first) and flanks(after, last)):
@@ -57,14 +57,15 @@ def delimiters_work(parts: list[str], start: int, end: int, enclosing: list[int]
     # Inside another span, an opener that could also close may be taken for the end of that span.
     return (
         kind_of(before) == SPACE
-        or (not parts[start - 1] and start - 2 == enclosing[-1])
+        or (not parts[start - 1] and enclosing == [start - 2])
         or (kind_of(before) == PUNCTUATION and kind_of(first) == LETTER)
     )
 
 
-def neighbour(parts: list[str], position: int, step: int) -> str:
-    """The character beside a token, which is another token where two touch."""
-    for part in (parts[position + step], parts[position + 2 * step] if 0 <= position + 2 * step < len(parts) else ""):
-        if part:
-            return part[0] if step > 0 else part[-1]
-    return ""
+def preceding(parts: list[str], position: int) -> str:
+    """The character before a token, which is another token where two touch."""
+    return (parts[position - 1] or (parts[position - 2] if position > 1 else ""))[-1:]
+
+
+def following(parts: list[str], position: int) -> str:
+    return (parts[position + 1] or (parts[position + 2] if position + 2 < len(parts) else ""))[:1]

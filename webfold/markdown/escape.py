@@ -6,7 +6,7 @@ Vec\<T> holds snake_case, a * b and a\[i\]
 
 import re
 
-from webfold.markdown.tokens import IF_REFERENCES
+from webfold.markdown.tokens import IF_JOINED, IF_REFERENCES
 
 CONTROLS = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 TERMINAL_ESCAPES = re.compile("\x1b\\[[0-9;?]*[@-~]")
@@ -28,7 +28,7 @@ AMBIGUOUS = re.compile(
 )
 # For each delimiter, what could open a span and what could then close it.
 PAIRS = {
-    "*": (re.compile(r"\*++(?! )"), re.compile(r"[^ *]\*")),
+    "*": (re.compile(r"\*(?<!\*\*)\**+(?! )"), re.compile(r"[^ *]\*")),
     "_": (re.compile(r"(?<!\w)_++(?! )"), re.compile(r"[^ _]_++(?!\w)")),
     "~": (re.compile("~"), re.compile("[^ ]~")),
     "$": (re.compile(r"\$"), re.compile(r"[^ ]\$")),
@@ -36,11 +36,11 @@ PAIRS = {
 }
 BLOCK_START = re.compile(
     r"""\#{1,6}(?=[ ]|$) | > | [-+*](?=[ ]|$) | (\d{1,9})[.)](?=[ ]|$)
-      | (?=[|: ]*+[-=])[-=|: ]++$ | [*_][*_ ]{2,}+$
+      | (?=[|: ]*+[-=])[-=|: ]++$ | \*[* ]{2,}+$ | _[_ ]{2,}+$
       | \[(?=[ xX]\][ ]|![A-Za-z]+\]|(?:[^\]\\]|\\.)*+(?:\]:|$))""",
     re.VERBOSE,
 )
-BLOCK_START_CHARACTERS = frozenset("#>-+*_=|:[0123456789")
+BLOCK_START_CHARACTERS = frozenset("#>-+*_=|:[0123456789" + IF_JOINED)
 
 
 def without_controls(text: str) -> str:
@@ -58,13 +58,13 @@ def can_pair(delimiter: str, paragraph: str) -> bool:
     return bool(opener and closing.search(paragraph, opener.end() - (delimiter != "`")))
 
 
-def escape_prose(text: str, paired: str = DELIMITERS) -> str:
+def escape_prose(text: str, paired: str = DELIMITERS, unpaired_prefix: str = "") -> str:
     """Escape inline syntax. A delimiter that is not in `paired` has no partner, so it is only text."""
 
     def escape(match: re.Match[str]) -> str:
         first = match[0][0]
         if first in DELIMITERS and first not in paired:
-            return match[0]
+            return (unpaired_prefix + first) * len(match[0])
         if first == "[" and text[match.end()] != "^":
             return IF_REFERENCES + first
         return ("\\" + first) * len(match[0])
@@ -74,7 +74,7 @@ def escape_prose(text: str, paired: str = DELIMITERS) -> str:
 
 def escape_line_start(line: str, backslash: str = "\\") -> str:
     """Keep a line of prose from opening a heading, list, quotation, table or link definition."""
-    if line[:1] in BLOCK_START_CHARACTERS and (match := BLOCK_START.match(line)):
+    if line[:1] in BLOCK_START_CHARACTERS and (match := BLOCK_START.match(line.replace(IF_JOINED, ""))):
         position = match.end(1) if match[1] else 0
         return line[:position] + backslash + line[position:]
     return line

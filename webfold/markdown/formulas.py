@@ -10,7 +10,7 @@ from webfold.markdown.escape import without_controls
 from webfold.markdown.inline import map_prose
 from webfold.markdown.mathml import mathml_to_tex
 from webfold.markdown.tokens import markup
-from webfold.markdown.tree import classes_of, text_of
+from webfold.markdown.tree import classes_of, holds, text_of
 
 ALWAYS_FORMULAS = frozenset({"katex", "katex-display", "mwe-math-element"})
 FORMULA_CLASSES = (*ALWAYS_FORMULAS, "math", "arithmatex", "math-tex")
@@ -25,7 +25,7 @@ RENDERED_BY_MATHJAX = (
 DISPLAY_CLASSES = frozenset({"katex-display", "display", "math-display", "MathJax_Display", "MathJax_SVG_Display"})
 
 DELIMITERS = (("\\(", "\\)", False), ("\\[", "\\]", True), ("$$", "$$", True), ("$", "$", False))
-COMMENT = re.compile(r"(?<!\\)%[^\n]*\n")
+COMMENT = re.compile(r"(?<!\\)%[^\n]*")
 INNER_DOLLARS = re.compile(r"(?<!\\)\$(?:([^$]*)(?<!\\)\$)?")
 # A renderer that knows no math reads a formula as Markdown. TeX ignores the space that keeps it harmless there.
 MARKDOWN_SYNTAX = re.compile(r"<(?=[A-Za-z/!?])|\](?=[(\[])")
@@ -50,11 +50,11 @@ def is_tex_script(element: Element | None) -> bool:
 
 def is_formula(element: Element) -> bool:
     """Whether an element with a formula's class is one. `math` is also a class of pages and of ordinary text."""
-    if element.tag not in ("span", "div", "p", "code") or next(element.iter("script", "table"), None) is not None:
+    if element.tag not in ("span", "div", "p", "code") or holds(element, "script", "table"):
         return False
     if any(map(has_text, element.iterdescendants("p"))):
         return False
-    if next(element.iter("math"), None) is not None or not ALWAYS_FORMULAS.isdisjoint(classes_of(element)):
+    if holds(element, "math") or not ALWAYS_FORMULAS.isdisjoint(classes_of(element)):
         return True
     return source_text(element).startswith(("\\(", "\\[", "$", "\\begin")) or element.tag == "code"
 
@@ -102,7 +102,7 @@ def tex_of_math(math: Element) -> str:
 
 def safe_tex(tex: str) -> str:
     """TeX that can end neither its own dollars nor the block around it."""
-    tex = COMMENT.sub("\n", without_controls(tex)).replace("`", "‘")
+    tex = COMMENT.sub("", without_controls(tex)).replace("`", "‘")
     tex = INNER_DOLLARS.sub(lambda match: "\\$" if match[1] is None else f"\\({match[1]}\\)", tex)
     lines = (" ".join(line.split()) for line in MARKDOWN_SYNTAX.sub(r"\g<0> ", tex).splitlines())
     tex = CONTINUES_LINE.sub(" ", "\n" + "\n".join(filter(None, lines)))

@@ -5,9 +5,10 @@ from itertools import islice
 
 from webfold.extract.document import Element
 from webfold.markdown.code import is_gutter
+from webfold.markdown.tree import HEADINGS, holds
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 BLOCKS = ("p", "div", "ul", "ol", "dl", "pre", "blockquote", "form", "br")
+SECTIONS = ("tr", "thead", "tbody", "tfoot")
 MOST_BLOCKS_IN_DATA_CELL = 12
 
 
@@ -15,45 +16,43 @@ MOST_BLOCKS_IN_DATA_CELL = 12
 class Grid:
     rows: list[list[Element]] = field(default_factory=list)
     row_elements: list[Element] = field(default_factory=list)
-    captions: list[Element] = field(default_factory=list)
-    regular: bool = True  # False if there is content outside the cells and captions.
+    # The caption, and anything else outside the cells, which a browser shows above the table.
+    preface: list[Element | str] = field(default_factory=list)
+    ids: list[str] = field(default_factory=list)  # Of the parts that are not written: sections and empty rows.
 
 
 def read_grid(table: Element) -> Grid:
     grid = Grid()
+    body: list[tuple[Element, list[Element]]] = []
     footer: list[tuple[Element, list[Element]]] = []
-    rows: list[tuple[Element, list[Element]]] = []
     cells: list[Element] | None = None
-    pending = [(child, rows) for child in reversed(table)]
-    grid.regular = is_blank(table.text)
+    pending = [(table, body)]
     while pending:
         element, section = pending.pop()
         tag = element.tag
-        if not is_blank(element.tail):
-            grid.regular = False
         if tag in ("td", "th"):
             if cells is None:
                 section.append((element, cells := []))
             cells.append(element)
-        elif tag == "caption":
-            grid.captions.append(element)
-        elif tag not in ("script", "style", "template"):
-            if tag in ("table", "img") or not is_blank(element.text):
-                grid.regular = False
-                if tag == "table":
-                    break
+        elif element is table or tag in SECTIONS or (tag not in ("table", "caption") and holds(element, "td", "th")):
             if tag == "tr":
                 section.append((element, cells := []))
+            elif name := element.get("id"):
+                grid.ids.append(name)
+            if (text := element.text) and not text.isspace():
+                grid.preface.append(text)
             pending += [(child, footer if tag == "tfoot" else section) for child in reversed(element)]
-    for row, row_cells in rows + footer:
+        else:
+            grid.preface.append(element)
+        if element is not table and (text := element.tail) and not text.isspace():
+            grid.preface.append(text)
+    for row, row_cells in body + footer:
         if row_cells:
             grid.row_elements.append(row)
             grid.rows.append(row_cells)
+        elif name := row.get("id"):
+            grid.ids.append(name)
     return grid
-
-
-def is_blank(text: str | None) -> bool:
-    return not text or text.isspace()
 
 
 def holds_numbered_code(grid: Grid) -> bool:
@@ -70,7 +69,7 @@ def is_layout(table: Element, grid: Grid) -> bool:
     has_headers = any(cell.tag == "th" for row in rows for cell in row)
     if max(map(len, rows)) == 1:
         return not has_headers or len(rows) == 1 or holds(table, "table", *BLOCKS)
-    if has_headers or grid.captions or table.find("thead") is not None:
+    if has_headers or table.find("caption") is not None or table.find("thead") is not None:
         return False
     if holds(table, "table", *HEADINGS) or (len(rows) == 1 and holds(table, "img", *BLOCKS)):
         return True
@@ -80,7 +79,3 @@ def is_layout(table: Element, grid: Grid) -> bool:
         for cell in row
         if len(cell)
     )
-
-
-def holds(element: Element, *tags: str) -> bool:
-    return next(element.iterdescendants(*tags), None) is not None

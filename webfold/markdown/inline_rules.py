@@ -6,7 +6,7 @@ from webfold.extract.document import Element
 from webfold.markdown.blocks import Block
 from webfold.markdown.escape import plain_line
 from webfold.markdown.formulas import display_formula, inline_formula, read_formula
-from webfold.markdown.inline import BLANK, map_prose, plain
+from webfold.markdown.inline import BLANK, code_span, map_prose, plain
 from webfold.markdown.targets import Targets, has_twin_in_noscript, is_tracker
 from webfold.markdown.tokens import BARE_LINK, BREAK, EMPHASIS, IMAGE, LINK, MARKUP, PLACE, STRONG, STRUCK, mark, markup
 from webfold.markdown.tree import text_of
@@ -60,17 +60,11 @@ class InlineRules(Walk):
             for bracket in "[]":
                 text = text.replace(markup("\\" + bracket), bracket)
             lines = text.replace(PLACE, "").split(BREAK)
-            return BREAK.join(map_prose(line, lambda run: self.code_span(el, run)) for line in lines)
-        return self.code_span(el, text)
+            return BREAK.join(map_prose(line, code_span) for line in lines)
+        return code_span(text)
 
     def convert_signature(self, el: Element, text: str, parent_tags: set[str]) -> str:
         return self.convert_strong(el, self.convert_code(el, text, parent_tags), parent_tags)
-
-    def code_span(self, el: Element, text: str) -> str:
-        if not (core := text.strip(BLANK)):
-            return text
-        span = super().convert_code(el, core, set()) if "`" in core else f"`{core}`"  # type: ignore[misc]
-        return text.replace(core, markup(span), 1)
 
     def convert_a(self, el: Element, text: str, parent_tags: set[str]) -> str:
         href, label = el.get("href", ""), plain(text)
@@ -78,9 +72,13 @@ class InlineRules(Walk):
             in_heading = "_inline" in parent_tags
             if len(label) < 3 and PERMALINK_SIGNS.fullmatch(label):
                 return ""
-            if label.lower() in PERMALINK_WORDS and (
-                (in_heading and len(label) == 1)
-                or (PERMALINK_CLASS.search(el.get("class", "")) and not self.is_whole_heading(el))
+            if (
+                (in_heading or len(label) < 10)
+                and label.lower() in PERMALINK_WORDS
+                and (
+                    (in_heading and len(label) == 1)
+                    or (PERMALINK_CLASS.search(el.get("class", "")) and not self.is_whole_heading(el))
+                )
             ):
                 return ""
             if href == "#" or (in_heading and href[0] == "#" and not NOTE_NUMBER.fullmatch(label)):
@@ -93,7 +91,9 @@ class InlineRules(Walk):
 
     def is_whole_heading(self, link: Element) -> bool:
         parent = link.getparent()
-        return "_inline" in self.parent_tags and parent is not None and text_of(parent).strip() == text_of(link).strip()
+        if "_inline" not in self.parent_tags or parent is None or link.getprevious() is not link.getnext():
+            return False
+        return not f"{parent.text or ''}{link.tail or ''}".strip()
 
     def link(self, text: str, label: str, url: str) -> str:
         links = self.draft.links

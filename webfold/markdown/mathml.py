@@ -3,7 +3,7 @@
 import re
 
 from webfold.extract.document import Element
-from webfold.markdown.tree import text_of
+from webfold.markdown.tree import name_set, text_of
 
 DEEPEST = 100
 LAYOUTS = {
@@ -26,7 +26,7 @@ ACCENTS = {
     "~": "tilde",
     "˙": "dot",
 }
-FUNCTIONS = frozenset("sin cos tan cot sinh cosh tanh log ln exp lim max min det gcd sup inf".split())
+FUNCTIONS = name_set("sin cos tan cot sinh cosh tanh log ln exp lim max min det gcd sup inf")
 SYMBOLS = str.maketrans(
     {character: "\\" + character for character in "{}%#&$_"}
     | dict.fromkeys("\u2061\u2062\u2063\u2064", "")  # Invisible operators.

@@ -7,9 +7,9 @@ from lxml import etree
 
 from webfold.extract.document import Element
 from webfold.markdown import widgets
-from webfold.markdown.callouts import is_callout
+from webfold.markdown.callouts import is_callout, names_callout
 from webfold.markdown.formulas import FORMULA_CLASSES, RENDERED_BY_MATHJAX, is_formula, is_tex_script
-from webfold.markdown.tree import text_of
+from webfold.markdown.tree import holds, text_of
 
 TELLING_TAGS = frozenset({"button", "dl", "embed", "noscript", "object", "script", "template"})
 TELLING_ATTRIBUTES = frozenset({"hidden", "role", "style"})
@@ -39,7 +39,8 @@ HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNO
 PREFORMATTED_STYLE = re.compile(r"white-space\s*:\s*pre\s*(?:;|$)")
 REVEALABLE = re.compile(
     r"(?<![a-z])(?:tabs?|tabbed|pane|panel|faq)(?![a-z])|tabpanel|tabitem|tabcontent|collaps|accordion|answer|spoiler"
-    r"|toggle|expand|slide|more|details|footnote"
+    r"|toggle|expand|slide|more|details|footnote|animat|reveal|\bwow\b"
+    r"|\bs:[0-9a-f]+\b"  # What React streams ahead of the script that shows it.
 )
 NEVER_CONTENT = re.compile(r"modal|dialog|popup|tooltip|menu|cookie")
 REFERENCES = etree.XPath(
@@ -52,7 +53,7 @@ SHORTEST_NOSCRIPT_CONTENT = 300
 
 
 @lru_cache(maxsize=4096)
-def role_by_class(tag: str, classes: str) -> str | None:
+def role_by_class(classes: str) -> str | None:
     """What a class suggests. The recogniser then looks at the element itself."""
     names = classes.split()
     roles = [ROLES[name] for name in names if name in ROLES]
@@ -60,7 +61,7 @@ def role_by_class(tag: str, classes: str) -> str | None:
         roles.remove("hidden")
     if roles:
         return roles[0]
-    return "callout" if is_callout(tag, names) else None
+    return "callout" if names_callout(names) else None
 
 
 class Recogniser:
@@ -71,7 +72,7 @@ class Recogniser:
     def name_of(self, element: Element) -> str:
         """The name of the rule for an element. It may rewrite the element and those after it as plainer HTML."""
         tag = str(element.tag)
-        role = role_by_class(tag, element.get("class", ""))
+        role = role_by_class(element.get("class", ""))
         style = element.get("style", "")
         hidden = role == "hidden" or element.get("hidden") is not None or HIDING_STYLE.search(style)
         if hidden and role != "formula" and not self.can_be_revealed(element):
@@ -82,7 +83,9 @@ class Recogniser:
 
     def by_class(self, element: Element, role: str) -> str | None:
         match role:
-            case "dropped" | "callout":
+            case "dropped":
+                return role
+            case "callout" if is_callout(element):
                 return role
             case "dt" if element.tag in ("p", "div", "label"):
                 return role
@@ -122,7 +125,7 @@ class Recogniser:
         return None
 
     def label_tabs(self, bar: Element) -> bool:
-        panels = widgets.label_tabs(bar)
+        panels = [] if bar is self.content else widgets.label_tabs(bar)
         self.panels.update(panels)
         return bool(panels)
 
@@ -135,7 +138,7 @@ class Recogniser:
             return False
         if REVEALABLE.search(names) or element.get("aria-labelledby"):
             return True
-        if next(element.iter("pre"), None) is not None:
+        if holds(element, "pre"):
             return True
         return (name := element.get("id")) is not None and name in self.controlled_ids
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from webfold.extract.document import Element
 from webfold.limits import MAX_TABLE_SPAN
 from webfold.markdown.blocks import Block, on_one_line, whole_number
-from webfold.markdown.tokens import IF_OWN_LINE
+from webfold.markdown.tokens import ANCHORS, IF_JOINED, IF_OWN_LINE
 
 ALIGNMENT = re.compile(r"(?:^|text-align:\s*)(right|center)")
 RULES = {"": "---", "right": "--:", "center": ":-:"}
 NEEDS_MARKDOWN = re.compile(r"[\x00-\x1f\\`*_~$<&\[]")
+ANCHOR_MARK = re.compile(f"\0{ANCHORS}\\d+\0")
 LONGEST_REPEATED_VALUE = 200
 MOST_SLOTS_PER_CELL = 8
 SPARE_SLOTS = 200
@@ -58,7 +59,7 @@ def write_table(rows: list[list[Cell]], has_header: bool) -> str:
         return ""
     lines = lay_out(rows)
     if lines is None:
-        return as_html(rows).replace(IF_OWN_LINE, "\\")
+        return as_html(rows).replace(IF_OWN_LINE, "\\").replace(IF_JOINED, "")
     # Columns and rows that hold nothing were only spacing.
     columns = [
         column for column in range(max(map(len, lines))) if any(line[column : column + 1] > [""] for line in lines)
@@ -82,7 +83,8 @@ def lay_out(rows: list[list[Cell]]) -> list[list[str]] | None:
         for cell in row:
             if (text := on_one_line(cell.blocks)) is None:
                 return None
-            text = text.replace("|", "\\|")
+            joined = len(cell.blocks) > 1 or "<li>" in text
+            text = text.replace("|", "\\|").replace(IF_JOINED, "\\" if joined else "")
             while column in slots:
                 column += 1
             slots[column] = text
@@ -90,9 +92,10 @@ def lay_out(rows: list[list[Cell]]) -> list[list[str]] | None:
             if columns > 1 or cell.rows > 1:
                 if (budget := budget - columns * cell.rows) < 0:
                     return None
+                repeated = ANCHOR_MARK.sub("", text) if len(text) <= LONGEST_REPEATED_VALUE else ""
                 for below in from_above[number : number + cell.rows]:
                     below.update(dict.fromkeys(range(column, column + columns), ""))
-                    below[column] = text if below is slots or len(text) <= LONGEST_REPEATED_VALUE else ""
+                    below[column] = text if below is slots else repeated
             column += columns
         width = max(width, max(slots) + 1)
         if width * len(rows) > SPARE_SLOTS + MOST_SLOTS_PER_CELL * max(budget, 0):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from webfold.extract.document import Element
-from webfold.limits import MAX_DATA_IMAGE_LENGTH
+from webfold.limits import MAX_DATA_IMAGE_LENGTH, MAX_URL_LENGTH
 from webfold.markdown.escape import without_controls
 from webfold.urls import resolve
 
@@ -29,12 +29,17 @@ class Targets:
         self.known: dict[str, str | None] = {}
 
     def of_link(self, href: str) -> str | None:
-        """The absolute URL, or None if it is malformed or would run a script."""
+        """The absolute URL, or None if it is malformed, endless or would run a script."""
+        if len(href) > MAX_URL_LENGTH:
+            return None
+        if url := self.known.get(href):
+            return url
         page, _, fragment = href.partition("#")
-        if fragment and not page[-1:].isspace() and PLAIN_FRAGMENT.fullmatch(fragment):
-            url = self.resolved(page + "#")
-            return url and url + fragment
-        return self.resolved(href)
+        if not (fragment and PLAIN_FRAGMENT.fullmatch(fragment)):
+            return self.resolved(href)
+        url = self.known.get(page + "#") or self.resolved(page + "#")
+        self.known[href] = url = url and url + fragment
+        return url
 
     def resolved(self, href: str) -> str | None:
         if href not in self.known:
@@ -66,7 +71,7 @@ def sources_of(image: Element) -> Iterator[str]:
     # The parser nests each `<source>` in the one before, unless it closes itself.
     for picture in islice(image.iterancestors(), 8):
         if picture.tag == "picture":
-            for source in islice(picture.iter("source"), 8):
+            for source in islice(picture.iter(), 16):
                 yield from (largest_in(source.get(name, "")) for name in SOURCE_SETS)
 
 

@@ -15,6 +15,7 @@ MARKUP = "\x02"  # On both sides of our own markup, so that only the page's text
 PLACE = "\x03"  # Where an id stood.
 BREAK = "\x04"
 IF_OWN_LINE = "\x05"  # A backslash that a table's cell needs only if it is written on lines of its own.
+IF_JOINED = "\x07"  # A backslash that it needs only if its paragraphs are joined into one line.
 UNBREAKABLE = "\x06"  # A space where a line must not be wrapped.
 EMPHASIS = ("\x10", "\x11")
 STRONG = ("\x12", "\x13")

@@ -10,6 +10,10 @@ IDS = etree.XPath("descendant-or-self::*/@id", smart_strings=False)
 NAMES = etree.XPath("descendant-or-self::a/@name", smart_strings=False)
 
 
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+USUAL_BYTES = bytes(range(0x20, 0x7F)) + b"\t\n"
+
+
 def anchors_in(root: Element) -> list[str]:
     """Every `id` and `<a name>` in a tree, once."""
     return list(dict.fromkeys(filter(None, IDS(root) + NAMES(root))))
@@ -21,12 +25,31 @@ def text_of(element: Element) -> str:
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
 
 
+def bare_text(element: Element) -> str | None:
+    """The text of an element that holds nothing else, or only one styled span, as most inline code does."""
+    if not len(element):
+        return element.text
+    child = element[0]
+    if len(element) > 1 or child.tag != "span" or len(child) or element.text or child.tail or child.keys() != ["class"]:
+        return None
+    return child.text
+
+
+def name_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def holds(element: Element, *tags: str) -> bool:
+    return next(element.iterdescendants(*tags), None) is not None
+
+
 def classes_of(element: Element) -> list[str]:
     return element.get("class", "").split()
 
 
 def remove_controls(root: Element) -> None:
-    if not CONTROLS.search(text_of(root)):
+    unusual = etree.tostring(root, method="text", encoding="utf-8", with_tail=False).translate(None, USUAL_BYTES)
+    if not CONTROLS.search(unusual.decode()):
         return
 
     def cleaned(text: str) -> str:

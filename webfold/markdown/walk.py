@@ -6,7 +6,7 @@ still open at that point are applied to each paragraph in turn, so a link around
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any
 
 from markdownify import MarkdownConverter
 
@@ -14,12 +14,24 @@ from webfold.extract.document import Element
 from webfold.limits import MAX_BLOCK_NESTING
 from webfold.markdown.blocks import HARD_BREAK, Block
 from webfold.markdown.draft import Draft
-from webfold.markdown.escape import escape_line_start
+from webfold.markdown.escape import BLOCK_START_CHARACTERS, escape_line_start
 from webfold.markdown.formulas import TexInProse
-from webfold.markdown.inline import BLANK, finish
+from webfold.markdown.inline import BLANK, code_span, finish
 from webfold.markdown.recognise import TELLING_ATTRIBUTES, TELLING_TAGS, Recogniser, role_by_class
-from webfold.markdown.tokens import ANCHORS, BLOCK_ANCHORS, BREAK, IF_OWN_LINE, IMAGE, LINK, MARKUP, PLACE, mark
-from webfold.markdown.tree import anchors_in
+from webfold.markdown.tokens import (
+    ANCHORS,
+    BLOCK_ANCHORS,
+    BREAK,
+    IF_OWN_LINE,
+    IMAGE,
+    LINK,
+    MARK,
+    MARKUP,
+    PLACE,
+    mark,
+    markup,
+)
+from webfold.markdown.tree import anchors_in, bare_text
 from webfold.markdown.wrapping import wrap_line
 
 type Rule = Callable[[Element, str, set[str]], str]
@@ -30,6 +42,7 @@ SPAN = 2  # Its rule wraps the text of each paragraph that it covers.
 LABEL = 3  # Both of those.
 ATOM = 4  # Its rule reads the element and returns inline text.
 BLOCK = 5  # Its rule reads the element and returns a block, or adds several.
+PARAGRAPHS = (EDGE, LABEL)
 KINDS = {
     name: kind
     for kind, names in {
@@ -59,7 +72,20 @@ SAME_AS = {
     }.items()
     for alias in aliases.split()
 }
-MAY_NEST = frozenset({"q", "sub", "sup"})
+# For each tag: its rule's name, its kind, and whether the recogniser must look at it.
+READINGS: dict[object, tuple[str, int, bool]] = {
+    tag: (
+        "strong" if SAME_AS.get(tag, tag) == "dt" else SAME_AS.get(tag, tag),
+        KINDS.get(SAME_AS.get(tag, tag), 0),
+        tag in TELLING_TAGS,
+    )
+    for tag in (*KINDS, *SAME_AS, *TELLING_TAGS)
+}
+ONLY_CONTENT = ("", 0, False)
+NOTED_ATTRIBUTES = TELLING_ATTRIBUTES | {"id", "name"}
+ADDS_NOTHING_INSIDE = {name: (name,) for name in ("button", "del", "em", "rt", "strong")} | dict.fromkeys(
+    ("code", "signature"), ("code", "em", "signature", "strong")
+)
 MOST_OPEN_SPANS = 16
 NARROWEST_WRAP = 20
 
@@ -75,6 +101,7 @@ class Span:
 class Walk(MarkdownConverter):
     """The state of one conversion. `parent_tags` holds `_inline` in a heading and `_cell` in a table's cell."""
 
+    convert_fn_cache: dict[str, Any]
     get_conv_fn_cached: Callable[[str], Any]
 
     def __init__(self, content: Element, wrap: int) -> None:
@@ -95,7 +122,7 @@ class Walk(MarkdownConverter):
 
     def walk(self, parent: Element, *, itself: bool = False) -> None:
         """Convert what is inside an element, or with `itself` the element too."""
-        buffer, write = self.buffer, self.buffer.append
+        buffer, write, spans = self.buffer, self.buffer.append, self.spans
         above: list[tuple[Element, int, Span | None]] = []
         if not itself and (text := parent.text):
             write(text)
@@ -106,41 +133,47 @@ class Walk(MarkdownConverter):
                     return
                 element, kind, span = above.pop()
             else:
-                name = tag = cast("str", element.tag)
-                telling = tag in TELLING_TAGS
+                tag = element.tag
+                name, kind, telling = READINGS.get(tag, ONLY_CONTENT)
                 for key, value in element.items():
                     if key == "class":
-                        telling = telling or role_by_class(tag, value) is not None
-                    elif key == "id" or (key == "name" and tag == "a"):
-                        self.note_id(value)
-                    elif key in TELLING_ATTRIBUTES:
-                        telling = True
+                        if role_by_class(value):
+                            telling = True
+                    elif key in NOTED_ATTRIBUTES:
+                        if key in TELLING_ATTRIBUTES:
+                            telling = True
+                        elif key == "id" or tag == "a":
+                            self.note_id(value)
                 if telling:
-                    name = self.recogniser.name_of(element)
-                name = SAME_AS.get(name, name)
-                kind, span = KINDS.get(name, 0), None
-                if kind == BLOCK and (self.depth >= MAX_BLOCK_NESTING or "_inline" in self.parent_tags):
-                    kind = BLOCK if name == "pre" and "_inline" not in self.parent_tags else EDGE
-                if kind >= ATOM:
-                    self.convert_whole(name, kind, element)
-                else:
-                    if kind & EDGE and buffer:
-                        self.end_paragraph()
-                    if kind & SPAN:
-                        span = self.open_span(name, element)
-                    if text := element.text:
+                    name, kind, _ = READINGS.get(self.recogniser.name_of(element), ONLY_CONTENT)
+                span = None
+                if kind:
+                    if kind == BLOCK and (self.depth >= MAX_BLOCK_NESTING or "_inline" in self.parent_tags):
+                        kind = BLOCK if name == "pre" and "_inline" not in self.parent_tags else EDGE
+                    if kind >= ATOM:
+                        self.convert_whole(name, kind, element)
+                    elif name == "code" and (text := bare_text(element)):
+                        write(code_span(text))
+                        kind = ATOM
+                    else:
+                        if kind != SPAN and buffer:
+                            self.end_paragraph()
+                        if kind != EDGE:
+                            span = self.open_span(name, element)
+                if kind < ATOM:
+                    if (text := element.text) and (buffer or not text.isspace()):
                         write(text)
                     if len(element):
                         above.append((element, kind, span))
                         element = element[0]
                         continue
-            if span:
-                self.apply(self.spans.pop())
-            if kind in (EDGE, LABEL) and buffer:
+            if span and spans and spans[-1] is span:
+                self.apply(spans.pop())
+            if buffer and kind in PARAGRAPHS:
                 self.end_paragraph()
             if element is parent:
                 return
-            if (text := element.tail) and (buffer or not text.isspace() or self.spans):
+            if (text := element.tail) and (buffer or not text.isspace()):
                 write(text)
             element = element.getnext()
 
@@ -171,32 +204,33 @@ class Walk(MarkdownConverter):
     def open_span(self, name: str, element: Element) -> Span | None:
         if name == "a" and element.get("href") is None:
             return None
-        if name == "dt":
-            name = "strong"
-        for outer in self.spans:
-            if outer.name == name == "a" and outer.rule:
+        spans = self.spans
+        if len(spans) >= MOST_OPEN_SPANS:
+            spans[:] = [outer for outer in spans if outer.rule]
+            if len(spans) >= MOST_OPEN_SPANS:
+                return None
+        for outer in spans:
+            if outer.name == name == "a":
                 # As in a browser, a link ends where the next one starts.
                 self.apply_all()
-                outer.rule = None
-            elif outer.name == name and name not in MAY_NEST and outer.rule:
+                outer.name, outer.rule = "", None
+            elif name in ADDS_NOTHING_INSIDE.get(outer.name, ()):
                 return None
-            elif outer.name in ("code", "signature") and name in ("em", "strong", "code", "signature"):
-                return None
-        if len(self.spans) >= MOST_OPEN_SPANS:
-            return None
-        span = Span(name, element, self.get_conv_fn_cached(name), len(self.buffer))
-        self.spans.append(span)
+        rule = self.convert_fn_cache.get(name) or self.get_conv_fn_cached(name)
+        spans.append(span := Span(name, element, rule, len(self.buffer)))
         return span
 
     def apply(self, span: Span) -> None:
         """Wrap the span's part of the buffer, leaving outside it the blanks at its ends."""
         buffer = self.buffer
-        text = "".join(buffer[span.start :])
+        start = span.start
+        text = buffer[start] if len(buffer) == start + 1 else "".join(buffer[start:])
         if span.rule and (core := text.strip(BLANK)):
             wrapped = span.rule(span.element, core, self.parent_tags)
             if PLACE in core:  # A rule may drop its text, but each id must keep its token.
                 wrapped = PLACE * (core.count(PLACE) - wrapped.count(PLACE)) + wrapped
-            buffer[span.start :] = (wrapped if core is text else text.replace(core, wrapped, 1),)
+            del buffer[start:]
+            buffer.append(wrapped if core is text else text.replace(core, wrapped, 1))
 
     def apply_all(self) -> None:
         for span in reversed(self.spans):
@@ -218,38 +252,45 @@ class Walk(MarkdownConverter):
             self.buffer.append(" ")
             return
         stream = self.take_stream()
-        ids_by_line = self.ids_by_line(stream) if self.buffered_ids else None
-        if ids_by_line:
-            self.waiting_ids += ids_by_line[0]
-            stream = stream.replace(PLACE, "")
-        if stream := stream.strip(BLANK):
-            self.add_paragraph(stream, ids_by_line)
-        if ids_by_line:
+        if self.buffered_ids:
+            ids_by_line = self.ids_by_line(stream)
+            if stream := stream.replace(PLACE, "").strip(BLANK):
+                self.add_paragraph(stream, ids_by_line)
             self.waiting_ids += ids_by_line[-1]
+        elif stream := stream.strip(BLANK):
+            self.add_paragraph(stream, None)
 
     def ids_by_line(self, stream: str) -> list[list[str]]:
         """The buffered ids of each line that has text, and then those that come after all the text."""
         ids, self.buffered_ids = iter(self.buffered_ids), []
         groups: list[list[str]] = [[]]
+        group, open_links = groups[0], 0
         for line in stream.rstrip(BLANK).split(BREAK):
-            groups[-1] += [next(ids) for _ in range(line.count(PLACE))]
+            if not open_links:  # An anchor cannot stand inside a link, so it goes to the line where that starts.
+                group = groups[-1]
+            group += [next(ids) for _ in range(line.count(PLACE))]
+            open_links += line.count(markup("[")) - line.count(MARK + LINK)
             if line.strip(BLANK):
                 groups.append([])
         groups[-1] += ids
-        return groups if len(groups) > 1 else [[], *groups]
+        return groups
 
     def add_paragraph(self, stream: str, ids_by_line: list[list[str]] | None) -> None:
         if "$" in stream or "\\" in stream:
             stream = self.tex_in_prose.mark_up(stream)
         in_cell = "_cell" in self.parent_tags
         wrap = 0 if in_cell else self.wrap
-        lines = finish(stream, keep_together=wrap > 0).split(BREAK)
+        text = finish(stream, keep_together=wrap > 0, in_cell=in_cell)
+        if not (wrap or ids_by_line or self.waiting_ids or BREAK in text or text[0] in BLOCK_START_CHARACTERS):
+            self.blocks.append(text)
+            return
+        lines = text.split(BREAK)
         for number, line in enumerate(lines):
-            if line[0] != "[" or (number == 0 and stream[0] != MARKUP):
+            if line[0] in BLOCK_START_CHARACTERS and (line[0] != "[" or (number == 0 and stream[0] != MARKUP)):
                 line = escape_line_start(line, IF_OWN_LINE if in_cell else "\\")
             if wrap:
                 line = wrap_line(line, max(wrap - self.margin, min(wrap, NARROWEST_WRAP)), self.width_of_mark)
-            if number and ids_by_line:
+            if ids_by_line:
                 self.waiting_ids += ids_by_line[number]
             lines[number] = self.anchors(ANCHORS) + line if self.waiting_ids else line
         self.blocks.append(HARD_BREAK.join(lines))
@@ -279,7 +320,10 @@ class Walk(MarkdownConverter):
 
     def anchors(self, kind: str = BLOCK_ANCHORS) -> str:
         """A mark for the ids that are waiting for a place."""
-        if not self.waiting_ids:
+        return self.place(self.take_ids(), kind) if self.waiting_ids else ""
+
+    def place(self, ids: tuple[str, ...], kind: str = BLOCK_ANCHORS) -> str:
+        if not ids:
             return ""
-        self.draft.places.append(self.take_ids())
+        self.draft.places.append(ids)
         return mark(kind, len(self.draft.places) - 1)

@@ -7,9 +7,10 @@ from lxml import etree
 
 from webfold.extract.document import Element
 from webfold.markdown.escape import plain_line
-from webfold.markdown.tree import classes_of, text_of
+from webfold.markdown.tree import classes_of, holds, text_of
 
 MOST_TABS = 64
+LONGEST_TAB_LABEL = 80
 ARIA_TAGS = {"row": "tr", "cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
 PANEL = re.compile(r"tab|pane|block|language-")
 
@@ -21,7 +22,7 @@ def label_tabs(bar: Element) -> list[Element]:
         if len(tabs) == 1 and len(tabs[0]) > 1:
             tabs = list(tabs[0])
     labels = [plain_line(text_of(tab)) for tab in tabs if len(tabs) <= MOST_TABS]
-    if not all(labels) or any(tab.get("role") == "tabpanel" for tab in tabs):
+    if not all(0 < len(label) <= LONGEST_TAB_LABEL for label in labels) or any(map(holds_content, tabs)):
         return []
     panels = panels_after(bar, len(labels)) if labels else []
     for label, panel in zip(labels, panels, strict=False):
@@ -29,6 +30,10 @@ def label_tabs(bar: Element) -> list[Element]:
         term.text = label
         panel.addprevious(term)
     return panels
+
+
+def holds_content(tab: Element) -> bool:
+    return tab.get("role") == "tabpanel" or holds(tab, "pre", "table", "img", "ul")
 
 
 def is_panel(element: Element) -> bool:
@@ -99,16 +104,10 @@ def outline_to_list(terms: Element) -> bool:
 def join_label_to_note(label: Element) -> None:
     """Docutils sets a footnote's label beside its first paragraph, so the two are kept on one line."""
     note, parent = label.getnext(), label.getparent()
-    if (
-        label.tag == "span"
-        and note is not None
-        and note.tag == "p"
-        and parent is not None
-        and parent.tag in ("aside", "div")
-    ):
-        if {"footnote", "citation"}.intersection(classes_of(parent)):
-            note.tag = "span"
-            label.tail = " "
+    in_note = parent is not None and not {"footnote", "citation"}.isdisjoint(classes_of(parent))
+    if in_note and label.tag == "span" and note is not None and note.tag == "p":
+        note.tag = "span"
+        label.tail = " "
 
 
 def fill_slots(template: Element) -> bool:
