@@ -1,6 +1,7 @@
 """Chunks of any Markdown keep the cap, all the text, and valid blocks."""
 
 import re
+from itertools import pairwise
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -107,6 +108,6 @@ def test_an_overlap_repeats_whole_words_of_the_chunk_before():
     for chunker in chunks_of_markdown, chunks_of_text:
         chunks = texts(source, 100, 20, chunker)
         assert max(map(len, chunks)) <= 100
-        for before, chunk in zip(chunks, chunks[1:], strict=False):
+        for before, chunk in pairwise(chunks):
             assert chunk in source
             assert chunk.split()[0] in before[-21:].split()

@@ -12,11 +12,11 @@ from webfold.outcome import Outcome
 from webfold.run import Run
 
 
-def run_job(job: Job, args: argparse.Namespace, *, summarise: bool = True) -> Outcome:
+def run_job(job: Job, args: argparse.Namespace, *, summarise: bool = True, progress: bool = True) -> Outcome:
     """Crawl, show progress, and print the summary. A run that failed raises its error."""
     run = Run(job)
     try:
-        with showing_progress(run.progress, enabled=not (args.quiet or args.verbose)):
+        with showing_progress(run.progress, enabled=progress and not (args.quiet or args.verbose)):
             crawl(run, args.verbose)
     except KeyboardInterrupt:
         pass

@@ -14,10 +14,6 @@ NO_TITLE = re.compile(r"untitled|\(?anonymous\)?|.*\.(?:docx?|dvi|pdf|tex|odt|ht
 FIRST_HEADING = re.compile(r"<h[1-6] [^>]*>([^<]*)")
 
 
-def is_pdf(data: bytes) -> bool:
-    return data[:1024].lstrip(b"\xef\xbb\xbf\0\t\r\n ").startswith(b"%PDF-")
-
-
 def pdf_to_html(data: bytes) -> str:
     """Headings carry ids such as `page=3`. PageError says whether the file is encrypted, scanned or broken."""
     import pypdfium2

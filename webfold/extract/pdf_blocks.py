@@ -18,6 +18,7 @@ LEADERS = re.compile(r"(?: ?\.){5,} ?")
 SENTENCE_ENDS = tuple(".!?:。！？")
 HEADING_RATIO = 1.15
 MAX_HEADING_LENGTH = 160
+MAX_FOOTNOTES = 10
 
 type Bookmarks = set[tuple[int, str]]  # The number of the page that each points at, and its title's key.
 
@@ -48,7 +49,7 @@ class Typesetting:
 
     def html(self) -> Iterator[str]:
         blocks = self._blocks()
-        styles = sorted({_style(block) for block in blocks if block.kind == "h"}, reverse=True)
+        styles = _ranked_styles([block for block in blocks if block.kind == "h"])
         headings_on = Counter[int]()
         for kind, group in groupby(blocks, key=lambda block: block.kind):
             if kind == "li":
@@ -57,7 +58,7 @@ class Typesetting:
                 continue
             for block in group:
                 if kind == "h":
-                    level, page = min(styles.index(_style(block)) + 1, 6), block.lines[0].page
+                    level, page = min(sum(style > _style(block) for style in styles) + 1, 6), block.lines[0].page
                     headings_on[page] += 1
                     # Viewers open `#page=3` at that page, and pass over the part that keeps the id unique.
                     place = f"page={page}" + (f"&amp;heading={headings_on[page]}" if headings_on[page] > 1 else "")
@@ -86,14 +87,24 @@ class Typesetting:
         blocks: list[Block] = []
         for line in self.lines:
             kind = self._kind(line)
-            if blocks and self._continues(blocks[-1], line, kind):
-                blocks[-1].lines.append(line)
+            if (block := self._open_block(blocks, line)) and self._continues(block, line, kind):
+                if block.kind == "tr" and len(line.runs) != len(block.lines[0].runs):
+                    block.kind = "p"  # The gap was a stretched space.
+                block.lines.append(line)
             else:
                 blocks.append(Block(kind, [line]))
         for block in blocks:
             if block.kind != "pre" and self._is_heading(block):
                 block.kind = "h"
         return blocks
+
+    def _open_block(self, blocks: list[Block], line: Line) -> Block | None:
+        """The block that a line may continue: the last, or on a new page the last above the footnotes."""
+        if blocks and line.page != blocks[-1].lines[-1].page:
+            for block in reversed(blocks[-MAX_FOOTNOTES:]):
+                if block.kind == "pre" or block.lines[-1].main.size > 0.92 * line.main.size:
+                    return block
+        return blocks[-1] if blocks else None
 
     def _kind(self, line: Line) -> str:
         if all(run.monospaced for run in line.runs) and not self.all_monospaced:
@@ -147,6 +158,15 @@ class Typesetting:
 
 def _style(block: Block) -> tuple[int, bool]:
     return round(block.lines[0].main.size), block.lines[0].main.bold
+
+
+def _ranked_styles(headings: list[Block]) -> set[tuple[int, bool]]:
+    """The styles that make a level. In a long document, those used only once or only on the cover do not."""
+    styles = set(map(_style, headings))
+    if len(headings) < 10:
+        return styles
+    uses = Counter(_style(block) for block in headings if block.lines[0].page > 1)
+    return {max(styles), *(style for style, count in uses.items() if count > 1)}
 
 
 def _code(lines: list[Line]) -> str:

@@ -105,7 +105,7 @@ def _without_furniture(pages: list[list[Run]]) -> list[list[Run]]:
         for row in _apart(rows) + _apart(rows[::-1]):
             slots[round(row[0].baseline), round(row[0].size)].append(row)
     body_size = commonest_size([run for runs in pages for run in runs])
-    furniture = set()
+    furniture = set[int]()
     for (_, size), rows in slots.items():
         texts = Counter(text for row in rows for text in set(map(_unnumbered, row)))
         repeats = sum(any(texts[_unnumbered(run)] > 1 for run in row) for row in rows)
@@ -117,7 +117,9 @@ def _without_furniture(pages: list[list[Run]]) -> list[list[Run]]:
 
 
 def _apart(rows: list[list[Run]]) -> list[list[Run]]:
-    """The first row or two, if a wide space parts them from the text."""
+    """The first row or two, if a wide space parts them from the text, or a bare number."""
+    if len(rows) > 1 and len(rows[0]) == 1 and rows[0][0].text.isdigit():
+        return rows[:1]
     for count, (row, following) in enumerate(pairwise(rows[: EDGE_LINES + 1]), 1):
         if abs(following[0].baseline - row[0].baseline) > 1.9 * row[0].size:
             return rows[:count] if sum(len(run.text) for run in row) < 200 else []
