@@ -34,3 +34,7 @@ def read_metadata(root: Element, url: str) -> Metadata:
 
 def _clean(text: str | None) -> str | None:
     return " ".join(one_line(text or "").split()) or None
+
+
+def meta_tags(root: Element) -> dict[str, str]:
+    return {(meta.get("property") or meta.get("name") or "").lower(): meta.get("content", "") for meta in root.iter("meta")}
