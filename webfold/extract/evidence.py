@@ -129,12 +129,14 @@ class Reading:
         series = self._series(main, children)
         framed = carries and self._is_frame(parent, main, children)
         written = [index for index in children if titled[index] or self._is_written(index)] if carries else []
+        closing = [index for index in children if blocks[index].flags & (block.HEADING | block.CODE)][-1:]
+        last = max(written[-1:] + closing) if written else children.stop
         open_plan = parent == 0  # The author's text shares this box with the template's.
         for index in children:
             child = blocks[index]
             if titled[index] or (framed and index == main and not series):
                 self.spine.add(index)
-            elif index in series:
+            elif index in series or (index > children.start and self._is_fellow_section(index, main)):
                 continue
             elif child.offset + child.size <= self.title_offset:
                 zones[index] = Zone.ABOVE
@@ -143,7 +145,7 @@ class Reading:
                 continue  # What follows a heading is what the heading is about.
             elif framed:
                 zones[index] = self._zone_in_frame(index, main, parent)
-            elif written and index >= written[-1]:
+            elif index >= last:
                 zones[index] = Zone.AFTER if open_plan and not child.flags & (block.PROSE | block.LOOSE) else Zone.END
             elif written and index <= written[0]:
                 zones[index] = Zone.START
@@ -169,6 +171,13 @@ class Reading:
         if len(series) < 2 or (lead != main and sum([self.weight[index] for index in series]) * 2 < self.weight[main]):
             return set()
         return series
+
+    def _is_fellow_section(self, index: int, main: int) -> bool:
+        """Whether a block is a section like the heaviest one, only shorter."""
+        one, other = self.blocks[index], self.blocks[main]
+        if self.titled[main] or not one.flags & other.flags & block.HEADED or one.role >= block.FIRST_CHROME_ROLE:
+            return False
+        return index != main and one.offset > self.title_offset and one.linked < 0.25 * one.size and one.links <= 3
 
     def _alike(self, index: int, lead: int) -> bool:
         one, other = self.blocks[index], self.blocks[lead]

@@ -10,7 +10,7 @@ from webfold.extract.runs import UNREAD, picture_in, text_of
 
 REGIONS = ("body", "main", "article", "section", "div", "td")
 LONGEST_SWEPT = 300
-SWEPT_TAGS = ("div", "p", "ul", "footer", "nav", "table", "td", "tr")
+SWEPT_TAGS = ("div", "p", "ul", "footer", "nav", "table")
 
 
 @dataclass(frozen=True, slots=True)

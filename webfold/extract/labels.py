@@ -38,16 +38,17 @@ CLAIMS = {
 }
 PRECEDENCE = {word: (rank, role) for rank, (role, words) in enumerate(CLAIMS.items()) for word in words.split()}
 
-OPENING_LENGTH = 32
+OPENING_LENGTH = 96
 OPENINGS = {
-    Role.PAGER: r"(?:«|‹|←|<+|\[)*(?:prev(?:ious)?|next|older|newer)(?:(?:post|page|article|topic|chapter)s?)?(?![a-z])",
+    Role.PAGER: r"(?:«|‹|←|<+|\[)*(?:prev(?:ious)?|next|older|newer)(?:(?:post|page|article|topic|chapter)s?)?(?![a-z,-])",
     Role.BREADCRUMBS: r"youarehere|home(?:>|»|›|/|→)",
-    Role.RELATED: r"related(?:posts|articles|stories|products|threads|topics|items|news)|you(?:may|might)(?:also)?(?:like|enjoy)"
-    r"|customers(?:also|who)|similar(?:posts|articles|products|threads|items)|most(?:read|popular)|morestories|readnext",
-    Role.PROMOTION: r"share(?:this|on|:)|was(?:this|the)(?:page|article)helpful|advertisement$|leavea(?:reply|comment)",
-    Role.STAMP: r"(?:this(?:page|document)(?:was)?)?last(?:edited|modified|updated?|changed|reviewed)|editthispage"
-    r"|editongit|(?:thisdocumentwas)?generated(?:on|by|using)|retrievedfrom",
-    Role.FOOTER: r"©|copyright(?:©|\(c\)|\d)|poweredby",
+    Role.RELATED: r"(?:related|similar)(?:posts|articles|stories|products|threads|items|news)|morestories|readnext"
+    r"|you(?:may|might)also(?:like|enjoy)|customers(?:also|whobought|whoviewed)|most(?:read|popular)",
+    Role.PROMOTION: r"share(?:this|on|:)|was(?:this|the)(?:page|article)helpful|advertisement$"
+    r"|leavea(?:reply|comment)",
+    Role.STAMP: r"editthispage|editongit|retrievedfrom.http|(?:(?:this)?(?:page|document)(?:was)?)?"
+    r"(?:last(?:edited|modified|updated?|changed|reviewed)|generated(?:on|by|using)).{0,40}\d",
+    Role.FOOTER: r"©|copyright(?:©|\(c\)|\d)|poweredby|whoisonline|(?:currentlyactive)?users(?:browsing|viewing)",
 }
 OPENING = re.compile("|".join(f"(?P<{role.name}>(?i:{words}))" for role, words in OPENINGS.items()).encode())
 
@@ -90,7 +91,7 @@ def _label(tag: str, classes: str, name: str, aria_role: str | None, look: str =
         aria_role or "",
         f"={aria_role}",
     ]
-    if tag in ("div", "ul", "table", "td", "form", "p") and "section" not in lasting and len(WORD.findall(name)) <= 3:
+    if tag in ("div", "ul", "table", "td", "form", "p") and "sect" not in classes and len(WORD.findall(name)) <= 3:
         words += WORD.findall(name)  # Other ids repeat the words of a heading.
     role = min((PRECEDENCE[word] for word in map(str.lower, words) if word in PRECEDENCE), default=(0, Role.NONE))[1]
     if tag == "main" or aria_role == "main":

@@ -16,7 +16,7 @@ from webfold.extract.block import Heading, Role, pack
 from webfold.extract.document import Element
 from webfold.extract.labels import label_of, role_of_opening
 from webfold.extract.runs import HEADINGS, SOLID, UNREAD, Run, runs_in, text_of
-from webfold.extract.titles import likely_titles
+from webfold.extract.title_candidates import likely_titles
 
 USUAL_BLOCKS = 56
 MOST_BLOCKS = 240  # Reached only by boxes that hold the title or much of the page.

@@ -134,6 +134,7 @@ def _merged(runs: list[Run], apart: set[Element]) -> list[Run]:
             key = run.tag, run.elements[0].get("class")
             seen[key] = seen.get(key, 0) + 1
             plain = seen[key] > EDGE or len(groups) > 100
+        plain = plain and not (run.flags & block.HEADING and index == len(runs) - EDGE - 1)
         plain = (
             plain
             and EDGE <= index < len(runs) - EDGE

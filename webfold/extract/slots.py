@@ -8,7 +8,7 @@ from webfold.extract.block import Block, Outline
 from webfold.extract.evidence import Reading, Repeats, Zone
 from webfold.extract.plan import Finding
 from webfold.extract.tally import Tally
-from webfold.extract.verdict import judge
+from webfold.extract.verdict import CLAIMED, judge
 
 type Pages = list[tuple[Outline, float]]  # Each with the number of the site's pages that it stands for.
 type Reasons = list[list[str | None]]  # For each block of each page, why its slot is chrome.
@@ -19,6 +19,7 @@ BODY = 0
 @dataclass(frozen=True, slots=True)
 class Slot:
     reason: str | None  # Why it is chrome, if it is.
+    claim: int  # The role that its blocks must claim for the reason to hold, or 0.
     pages: int
     presence: float
     frames: bool  # Most of its pages have chrome directly in it.
@@ -37,10 +38,12 @@ def judge_slots(tallies: dict[int, Tally], min_pages: int) -> dict[int, Slot]:
     common = {key: tally for key, tally in tallies.items() if key != BODY and tally.seen >= min_pages}
     profiles = {key: tally.profile(*_standing(tally, tallies)) for key, tally in common.items()}
     reasons = {key: reason for key, profile in profiles.items() if (reason := judge(profile))}
+    claimed = {key for key, reason in reasons.items() if reason == CLAIMED.get(profiles[key].role)}
     frames = {common[key].parent for key in reasons if profiles[key].presence >= 0.5}
     return {
         key: Slot(
             reason=reasons.get(key),
+            claim=profiles[key].role if profiles[key].zone > Zone.OUTSIDE and key in claimed else 0,
             pages=round(tally.pages),
             presence=profiles[key].presence,
             frames=key in frames,

@@ -59,7 +59,7 @@ def _sweeps(key: int, kind: _Kind, min_pages: int) -> list[Sweep]:
         return [Sweep(key, None, Finding(f"{key:08x}", CLAIMED[Role.MENU], False, pages))]
     if kind.seen < min_pages or kind.recurs * 5 < kind.seen:
         return []
-    usual = kind.texts.most_common(MOST_TEXTS)
+    usual = kind.texts.most_common(min(MOST_TEXTS, 1 + kind.seen // 3))
     if sum(count for _, count in usual) < 0.9 * kind.blocks:
         return []
     digests = sorted(digest for digest, count in usual if count >= min_pages)

@@ -93,9 +93,10 @@ class _Planner:
         prose = reading.prose[index]
         below_title = zone > Zone.OUTSIDE or (zone == Zone.OUTSIDE and reading.landmarked[index])
         by_chance = not slot or (slot.reason == LINKS and zone >= Zone.END)
-        if by_chance and below_title and item.links > FEW_LINKS and item.size > reading.prose[0]:
+        if by_chance and below_title and item.links > FEW_LINKS and item.size > reading.fresh[0] - reading.fresh[index]:
             return None  # An index page's list, even if it is the menu of other pages.
-        if slot and item.size <= slot.most_size and prose <= max(slot.most_prose, item.size * 0.45):
+        usual = slot and item.size <= slot.most_size and prose <= max(slot.most_prose, item.size * 0.45)
+        if slot and usual and (not slot.claim or item.role >= block.FIRST_CHROME_ROLE or item.linked * 2 >= item.size):
             return slot.reason
         # The slot is rare, or holds something unusual here, so the block is judged on what this page shows.
         if zone != Zone.INSIDE and (finding := self.template.shared.get(item.digest)):

@@ -41,6 +41,8 @@ def judge(slot: Profile) -> str | None:
         and slot.role != Role.RELATED
     ):
         return None
+    if slot.zone > Zone.OUTSIDE and slot.flags & block.PROSE and slot.own >= 0.6 and slot.size > LONGEST_LINE:
+        return None
     if slot.role in CLAIMED and _claim_holds(slot):
         return CLAIMED[slot.role]
     if slot.flags & block.CODE or (slot.role in (Role.CONTENTS, Role.MENU) and slot.zone > Zone.ABOVE):
@@ -68,21 +70,22 @@ def _claim_holds(slot: Profile) -> bool:
         case Role.MENU:
             return _is_menu(slot)
         case Role.PAGER | Role.BREADCRUMBS:
-            if slot.flags & block.PROSE and not (outer or regular):
-                return slot.linked >= 0.8  # "Next, read ..."
+            if slot.flags & block.PROSE and not outer:
+                return slot.linked >= (0.3 if regular else 0.5)
             return outer or slot.linked >= 0.4 or (regular and slot.zone < Zone.INSIDE and slot.links > 0)
         case Role.RELATED:
             return outer or (slot.links >= 1 and (slot.zone <= Zone.END or (regular and slot.linked >= 0.5)))
         case Role.STAMP:
             return outer or (slot.size < LONGEST_LINE and (slot.zone < Zone.INSIDE or (regular and slot.beside_title)))
         case _:
-            return outer or slot.same or slot.linked >= 0.7 or (regular and slot.own < 0.5)
+            apart = outer or (slot.zone <= Zone.END and slot.links > 0 and not slot.flags & (block.PROSE | block.TWIN))
+            return apart or slot.same or slot.linked >= 0.7 or (regular and slot.own < 0.5)
 
 
 def _is_menu(slot: Profile) -> bool:
     """A list of links that only this page has, below its title, is what an index page is for."""
     regular = slot.presence >= 0.5
-    if slot.own >= 0.6 and slot.size > LONGEST_PARAGRAPH:
+    if slot.own >= 0.6 and (slot.size > LONGEST_PARAGRAPH or (slot.linked < 0.2 and not regular)):
         return False
     if slot.zone == Zone.ABOVE or (slot.zone <= Zone.BEFORE and not slot.landmarked):
         return slot.zone <= Zone.OUTSIDE or slot.linked >= 0.4
@@ -101,6 +104,8 @@ def _is_menu(slot: Profile) -> bool:
 
 def _judge_outer(slot: Profile) -> str | None:
     """Outside the content, a slot is chrome unless it says something of the page's own."""
+    if slot.zone == Zone.OUTSIDE and slot.links >= 2 and slot.repeated >= 0.6 and slot.presence >= 0.5:
+        return _same(slot) or LINKS
     if slot.landmarked and (slot.linked < 0.5 or (slot.links < 2 and slot.zone == Zone.ABOVE and not slot.same)):
         plain = slot.role == Role.AUTHORED or slot.flags & (block.PROSE | block.HEADED)
         return _same(slot) if slot.presence >= 0.8 and not plain else None
@@ -123,7 +128,13 @@ def _judge_inner(slot: Profile) -> str | None:
     if slot.presence < 0.5 or slot.role == Role.AUTHORED or slot.flags & block.HEADING:
         return None
     written = slot.flags & (block.PROSE | block.HEADED)
-    if slot.same and slot.linked >= 0.4 and slot.presence >= 0.9 and slot.beside_title and not written:
+    if (
+        slot.same
+        and slot.linked >= 0.4
+        and slot.presence >= 0.9
+        and slot.beside_title
+        and not (written or slot.flags & block.TWIN)
+    ):
         return _same(slot)
     if slot.zone == Zone.AFTER:
         if slot.linked >= 0.5 and slot.own < 0.4 and (slot.beside_title or not slot.landmarked):
@@ -138,11 +149,19 @@ def _judge_inner(slot: Profile) -> str | None:
             FORMULA if slot.formula and slot.presence >= 0.8 and not slot.flags & block.PROSE else None
         )
     if slot.zone == Zone.BEFORE:
+        if (
+            slot.linked >= 0.7
+            and slot.links >= 4
+            and slot.presence >= 0.8
+            and not (slot.beside_title or slot.landmarked)
+        ):
+            return LINKS
         tagline = slot.size < LONGEST_LABEL and slot.presence >= 0.9 and not written
         return _same(slot) if (slot.linked >= 0.5 or tagline) and not slot.landmarked else None
     if slot.zone == Zone.INSIDE or slot.presence < 0.8 or slot.flags & block.HEADED:
         return None
-    if slot.linked >= 0.5 and (slot.same or slot.formula or (slot.links <= FEW_LINKS and slot.zone == Zone.END)):
+    pager = slot.formula or (slot.links <= FEW_LINKS and slot.zone == Zone.END)
+    if slot.linked >= 0.5 and (slot.same or (pager and slot.beside_title)):
         return LINKS
     if slot.zone == Zone.END and slot.flags & block.RULED and not slot.landmarked:
         return _same(slot) or (FORMULA if slot.formula else None)
