@@ -24,6 +24,7 @@ CONTAINERS = name_set(
 PLAIN_KINDS = frozenset({"note", "tip", "important", "warning", "caution"})
 NEED_A_KIND = frozenset({"alert", "hint", "notice", "notices", "book-hint"})
 TITLE = re.compile(r"title|heading|label|header", re.IGNORECASE)
+LONGEST_TITLE = 120
 
 
 def alert_for(classes: list[str]) -> str | None:
@@ -45,29 +46,36 @@ def is_callout(element: Element) -> bool:
         return not CONTAINERS.isdisjoint(classes_of(element))
     if element.tag == "details":
         return alert_for(classes_of(element)) is not None
-    return element.tag in ("div", "aside", "blockquote", "p")
+    return element.tag in ("div", "aside", "blockquote", "p") or (
+        element.tag == "dl" and "section" in classes_of(element)
+    )
 
 
 def prepare_callout(callout: Element) -> str:
-    """The alert's name. A title that only repeats it is emptied, and any other becomes a label."""
+    """The alert's name. A title that only repeats it is dropped, and any other becomes a label."""
     classes = classes_of(callout)
-    alert = alert_for(classes) or "NOTE"
-    if (
-        len(callout) == 1
-        and (table := callout[0]).tag == "table"
-        and ("admonitionblock" in classes or table.get("summary"))
-    ):
+    table = callout[0] if len(callout) == 1 and callout[0].tag == "table" else None
+    if table is not None and ("admonitionblock" in classes or table.get("summary")):
         table.set("role", "presentation")  # It sets an icon beside the text.
-    for element in islice(callout.iterdescendants(), 5):
-        if element.tag in ("p", "div", "summary", "span") and (
-            element.tag == "summary" or TITLE.search(element.get("class", ""))
-        ):
-            if holds(element, *HEADINGS):
-                break
-            if text_of(element).strip().rstrip(":").upper() == alert:
-                element.tag = "dropped"
-                element.attrib.pop("class", None)
-            elif element.tag != "span":
-                element.tag = "dt"
-            break
+        for icon in table.iterfind("*/td[@rowspan]/img"):
+            icon.tag = "dropped"
+    title = next(filter(is_title, islice(callout.iterdescendants(), 6)), None)
+    if title is None or holds(title, *HEADINGS):
+        return alert_for(classes) or "NOTE"
+    words = text_of(title).strip().rstrip(":")
+    alert = alert_for(classes) or ALERTS.get(words.lower(), "NOTE")
+    if words.upper() == alert:
+        title.tag = "dropped"
+        title.attrib.pop("class", None)
+    elif title.tag != "span" and len(words) <= LONGEST_TITLE:
+        title.tag = "dt"
     return alert
+
+
+def is_title(element: Element) -> bool:
+    if element.tag in ("p", "div", "span"):
+        return bool(TITLE.search(element.get("class", "")))
+    parent = element.getparent()
+    if element.tag == "th":
+        return any(table.get("role") == "presentation" for table in islice(element.iterancestors("table"), 1))
+    return element.tag == "summary" or (element.tag == "dt" and parent is not None and "section" in classes_of(parent))

@@ -87,7 +87,15 @@ class InlineRules(Walk):
             return text
         if not label and (image := IMAGE_MARK.search(text)):
             label = self.draft.images[int(image[1])][0]
-        return self.link(text, label, url)
+        return " " * self.follows_link(el, label) + self.link(text, label, url)
+
+    def follows_link(self, link: Element, label: str) -> bool:
+        """Whether only CSS parts this link from the one before, as in a row of tags, so that words would run together."""
+        before = link.getprevious()
+        if before is None or before.tail or before.tag != "a" or not self.draft.links:
+            return False
+        touching = self.draft.links[-1][0][-1:] + label[:1]
+        return len(touching) == 2 and touching.isalnum() and before.get("href") not in (None, link.get("href"))
 
     def is_whole_heading(self, link: Element) -> bool:
         parent = link.getparent()

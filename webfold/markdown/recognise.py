@@ -9,6 +9,7 @@ from webfold.extract.document import Element
 from webfold.markdown import widgets
 from webfold.markdown.callouts import is_callout, names_callout
 from webfold.markdown.formulas import FORMULA_CLASSES, RENDERED_BY_MATHJAX, is_formula, is_tex_script
+from webfold.markdown.inline import collapse
 from webfold.markdown.tree import holds, text_of
 
 TELLING_TAGS = frozenset({"button", "dl", "embed", "noscript", "object", "script", "template"})
@@ -42,6 +43,7 @@ REVEALABLE = re.compile(
     r"|toggle|expand|slide|more|details|footnote|animat|reveal|\bwow\b"
     r"|\bs:[0-9a-f]+\b"  # What React streams ahead of the script that shows it.
 )
+NAMING = ("class", "id", "role")
 NEVER_CONTENT = re.compile(r"modal|dialog|popup|tooltip|menu|cookie")
 REFERENCES = etree.XPath(
     "//@*[name()='aria-controls' or name()='onclick' or name()='data-target' or name()='data-bs-target'"
@@ -50,6 +52,7 @@ REFERENCES = etree.XPath(
 )
 COPY_BUTTON = re.compile(r"copy|copied|clipboard", re.IGNORECASE)
 SHORTEST_NOSCRIPT_CONTENT = 300
+SHORTEST_HIDDEN_PAGE = 500
 
 
 @lru_cache(maxsize=4096)
@@ -133,18 +136,36 @@ class Recogniser:
         """Whether a hidden element is an inactive tab or a closed section, which a reader could open."""
         if element in self.panels or element.get("hidden") == "until-found":
             return True
-        names = " ".join(element.get(key, "") for key in ("class", "id", "role")).lower()
+        names = " ".join(element.get(key, "") for key in NAMING).lower()
         if NEVER_CONTENT.search(names):
             return False
-        if REVEALABLE.search(names) or element.get("aria-labelledby"):
+        if element.get("aria-labelledby") or any(
+            REVEALABLE.search(value.lower())
+            for key, value in element.items()
+            if key in NAMING or key.startswith("data-")
+        ):
             return True
-        if holds(element, "pre"):
+        if holds(element, "pre") or self.is_most_of_content(element):
             return True
         return (name := element.get("id")) is not None and name in self.controlled_ids
+
+    def is_most_of_content(self, element: Element) -> bool:
+        """Some pages hide everything until a script has run."""
+        length = visible_length(element)
+        return length >= SHORTEST_HIDDEN_PAGE and 2 * length > self.content_length
+
+    @cached_property
+    def content_length(self) -> int:
+        return visible_length(self.content)
 
     @cached_property
     def controlled_ids(self) -> set[str]:
         return set(re.findall(r"[\w-]+", " ".join(REFERENCES(self.content))))
+
+
+def visible_length(element: Element) -> int:
+    scripts = (code.text or "" for code in element.iter("script", "style"))
+    return len(collapse(text_of(element))) - sum(len(collapse(code)) for code in scripts)
 
 
 def by_tag(element: Element, tag: str) -> str:
