@@ -35,7 +35,7 @@ class Book:
         markdown = under_title(self.layout.site.draft(page_id), title).render(
             link=partial(self._link, source=path),
             image=partial(self._image, source=path),
-            anchor={anchor: plain_id(anchor) for anchor in self.layout.linked_anchors(page_id)}.get,
+            anchor=self.layout.anchors_to_write(page_id, plain_id),
         )
         return html.article(markdown, xml=self.xml)
 

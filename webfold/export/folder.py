@@ -66,11 +66,10 @@ class Folder:
 
     def _stage_page(self, page_id: int, name: str) -> None:
         page = self.site.page(page_id)
-        linked = self.layout.linked_anchors(page_id)
         markdown = self.site.draft(page_id).render(
             link=partial(self._link, source=name),
             image=partial(self._image, source=name),
-            anchor=(lambda anchor: anchor if anchor in linked else None) if linked else None,
+            anchor=self.layout.anchors_to_write(page_id),
             heading_slugs=True,
             references=link_numbers(self.options),
         )

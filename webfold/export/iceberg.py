@@ -21,6 +21,8 @@ try:
     from pyiceberg.table import Table, Transaction
 except ImportError as missing:
     raise WebfoldError(f"Iceberg needs an extra ({missing}): pip install 'webfold[iceberg]'") from None
+except Exception as error:  # pyiceberg reads its configuration as it loads.
+    raise WebfoldError(f"pyiceberg could not start ({one_line(str(error))}): check .pyiceberg.yaml") from error
 
 LOCAL_CATALOG, CATALOG_FILE = "webfold", "catalog.db"
 MADE_BY, INPUT_DIGEST = "webfold.sink", "webfold.input-sha256"

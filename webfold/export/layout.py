@@ -118,7 +118,7 @@ class Layout:
         for draft, _ in self.site.chrome():
             self._note_links(draft)
         for page_id, present in self.db.execute("SELECT * FROM anchors"):
-            if absent := self.linked_anchors(page_id).difference(orjson.loads(present)):
+            if absent := self._linked(page_id).difference(orjson.loads(present)):
                 self.db.executemany("DELETE FROM linked WHERE page = ? AND anchor = ?", [(page_id, a) for a in absent])
         self.db.executemany("INSERT INTO contents VALUES (NULL, ?, ?, ?)", contents.lines())
 
@@ -157,7 +157,12 @@ class Layout:
     def url(self, page_id: int) -> str:
         return str(self.db.execute("SELECT url FROM pages WHERE id = ?", (page_id,)).fetchone()[0])
 
-    def linked_anchors(self, page_id: int) -> set[str]:
+    def anchors_to_write(self, page_id: int, spelling: Callable[[str], str] = str) -> Callable[[str], str | None]:
+        """What `Draft.render` takes as `anchor`: those that something links to, each at its first place only."""
+        unwritten = {anchor: spelling(anchor) for anchor in self._linked(page_id)}
+        return lambda anchor: unwritten.pop(anchor, None)
+
+    def _linked(self, page_id: int) -> set[str]:
         return {anchor for (anchor,) in self.db.execute("SELECT anchor FROM linked WHERE page = ?", (page_id,))}
 
     def contents(self) -> Iterator[Item]:

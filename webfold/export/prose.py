@@ -39,7 +39,8 @@ def link_numbers(options: Options) -> dict[str, int] | None:
 
 
 def markdown_link(title: str, target: str) -> str:
-    return f"[{escape_text(title) or escape_text(target)}]({destination(target)})"
+    label = escape_text(f"a {plain_line(title) or target}")[2:]  # It opens no line, so `1.` needs no backslash.
+    return f"[{label}]({destination(target)})"
 
 
 def contents_list(layout: Layout, target: Callable[[str], str]) -> Iterator[str]:

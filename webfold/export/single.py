@@ -37,7 +37,7 @@ def write(site: FinishedSite, path: Path, options: Options) -> None:
             markdown = as_section(site.draft(page_id), title, layout.url(page_id)).render(
                 link=partial(link_target, layout),
                 image=partial(image_source, site, mode=options.images),
-                anchor={anchor: anchor_id(name, anchor) for anchor in layout.linked_anchors(page_id)}.get,
+                anchor=layout.anchors_to_write(page_id, partial(anchor_id, name)),
                 demote=1,
                 references=numbers,
             )

@@ -16,7 +16,6 @@ from webfold.store import schema
 from webfold.store.finished import FinishedSite, page_from
 from webfold.urls import host
 
-SHARED_APPLICATION_ID = 0x77666C78  # "wflx"
 COLUMNS = {
     "url": "TEXT NOT NULL",
     "title": "TEXT",
@@ -54,7 +53,7 @@ PAGE_KEYS = {"pages_fts": "rowid", "links": "page_id", "images": "page_id", "pag
 def write(site: FinishedSite, path: Path, options: Options) -> None:
     try:
         with contextlib.closing(sqlite3.connect(path)) as db:
-            db.executescript(f"PRAGMA journal_mode = OFF; PRAGMA application_id = {SHARED_APPLICATION_ID}")
+            db.executescript(f"PRAGMA journal_mode = OFF; PRAGMA application_id = {schema.SHARED_APPLICATION_ID}")
             fill(db, site)
             db.commit()
     except sqlite3.OperationalError as error:
@@ -124,5 +123,5 @@ def refuse_to_replace_database(path: Path, *, any_file: bool = False) -> None:
     owner = application_id(path)
     if owner == schema.APPLICATION_ID:
         raise OutputError(f"{path} is a webfold store, so it was left as it is: choose another output")
-    if owner != SHARED_APPLICATION_ID and (any_file or owner is not None):
+    if owner != schema.SHARED_APPLICATION_ID and (any_file or owner is not None):
         raise OutputError(f"{path} is not a webfold database, so it was left as it is: choose another output")
