@@ -14,11 +14,11 @@ from webfold.pipelines.base import Item, Pipeline
 from webfold.release import release_digest
 from webfold.run import Work
 from webfold.spiders.base import FoldingSpider
-from webfold.worker import Deferred
+from webfold.worker import ByName
 
 CHROME_BLOCKS = 100
-convert_stored = Deferred("webfold.convert", "convert_stored")
-convert_chrome = Deferred("webfold.convert", "convert_chrome")
+convert_stored = ByName("webfold.convert", "convert_stored")
+convert_chrome = ByName("webfold.convert", "convert_chrome")
 
 
 class MarkdownPipeline(Pipeline):
@@ -36,19 +36,21 @@ class MarkdownPipeline(Pipeline):
         member = work.member
         recipe = self.recipe.for_pdf() if member.outline == b"" else self.recipe
         work.key = digest(member.body, repr((member.url, recipe, work.plan, release_digest())).encode())
-        if not (data := run.publication.cached_conversion(work.key)):
-            try:
-                data = await run.pool.run_packed(
-                    convert_stored, run.answers.html(member.body), member.url, recipe, work.plan
-                )
-            except PageError as error:
-                raise DropItem(str(error), log_level="INFO") from error
-            run.publication.cache_conversion(work.key, data)
-            run.converted += 1
+        data = run.publication.cached_conversion(work.key) or await self.convert(work, recipe)
         work.conversion = Conversion.loads(data)
         run.unmatched.update(work.conversion.unmatched)
         self.note_chrome(work, work.conversion.shared_blocks)
         return item
+
+    async def convert(self, work: Work, recipe: Recipe) -> bytes:
+        run, html = self.run, self.run.answers.html(work.member.body)
+        try:
+            data: bytes = await run.pool.run_packed(convert_stored, html, work.member.url, recipe, work.plan)
+        except PageError as error:
+            raise DropItem(str(error), log_level="INFO") from error
+        run.publication.cache_conversion(work.key, data)
+        run.converted += 1
+        return data
 
     def note_chrome(self, work: Work, keys: tuple[str, ...]) -> None:
         self.chrome_pages.update(set(keys))

@@ -68,7 +68,7 @@ class WorkerPool:
             raise result
         return result  # type: ignore[no-any-return]
 
-    async def run_packed[T](self, function: Callable[..., T], html: bytes, *arguments: object) -> T:
+    async def run_packed(self, function: Callable[..., Any], html: bytes, *arguments: object) -> Any:
         return await self.run(unpacked_size(html), function, html, *arguments)
 
     def dispatch(self, *, overdue: bool = False) -> None:

@@ -7,7 +7,8 @@ import signal
 import threading
 import time
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from webfold.errors import PageError
 from webfold.limits import MAX_SECONDS_PER_PAGE
@@ -15,7 +16,8 @@ from webfold.limits import MAX_SECONDS_PER_PAGE
 type Call = tuple[Callable[..., Any], tuple[object, ...]]
 
 
-class Deferred(NamedTuple):
+@dataclass(frozen=True)
+class ByName:
     """A function by its name, so that only the process which runs it pays for importing it."""
 
     module: str

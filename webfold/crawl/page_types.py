@@ -23,7 +23,7 @@ def media_type(content_type: str | None) -> str:
     return (content_type or "").partition(";")[0].strip().lower()
 
 
-def page_type(response: Response, options: Options) -> str | None:
+def page_type(response: Response, options: Options) -> str:
     """The content type to read the body with. Raises a Refusal if it is no page."""
     content_type = header(response, b"Content-Type")
     kind = media_type(content_type)
@@ -35,7 +35,7 @@ def page_type(response: Response, options: Options) -> str | None:
         (kind in HTML_TYPES and not is_binary(response.body))
         or (kind in VAGUE_TYPES and looks_like_html(response.body))
     ):
-        return content_type
+        return content_type or ""
     raise Refusal(Reason.NOT_A_PAGE, "binary data" if kind in HTML_TYPES else kind)
 
 

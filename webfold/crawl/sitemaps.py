@@ -49,7 +49,7 @@ async def sitemap_urls(seed: str, robots: Robots, report: Callable[[str, Refusal
 
 
 def read_sitemap(url: str, body: bytes) -> Sitemap:
-    """XML, an Atom or RSS feed, or plain text, gzipped or not. The content decides, since servers mislabel all three."""
+    """XML, an Atom or RSS feed, or plain text, gzipped or not. The content decides, since servers mislabel it."""
     body = (gunzip(body) if body.startswith(b"\x1f\x8b") else body).removeprefix(b"\xef\xbb\xbf").lstrip()
     found: dict[bool, list[str]] = {False: [], True: []}
     if body.startswith((b"<", b"\xff\xfe", b"\xfe\xff")):
@@ -57,7 +57,7 @@ def read_sitemap(url: str, body: bytes) -> Sitemap:
         try:
             for _, entry in etree.iterparse(BytesIO(body), tag=entries, recover=True, resolve_entities=False):
                 link = entry.find("{*}loc") if entry.find("{*}loc") is not None else entry.find("{*}link")
-                if link is not None and (href := (link.text or link.get("href", "")).strip()):
+                if link is not None and (href := (link.text or link.get("href") or "").strip()):
                     found[str(entry.tag).endswith("sitemap")].append(href)
                 entry.clear()
         except etree.XMLSyntaxError:

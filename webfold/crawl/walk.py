@@ -1,7 +1,8 @@
 """The breadth-first walk of a site.
 
 Pages are fetched ahead, in any order, but their links are taken in strictly in queue order. So every connection stays
-busy, and yet depths, caps and aliases come out the same on each run. A later run walks the same way through stored answers.
+busy, and yet depths, caps and aliases come out the same on each run. A later run walks the same way, through
+stored answers.
 """
 
 import asyncio

@@ -14,6 +14,7 @@ type Element = etree._Element
 PARSER = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False)
 PDF_TYPE = "application/pdf"
 SNIFFED_BYTES = 1024
+HEAD_TAGS = frozenset(("base", "link", "meta", "noscript", "script", "style", "template", "title"))
 
 
 def is_binary(body: bytes) -> bool:
@@ -27,8 +28,20 @@ def looks_like_html(body: bytes) -> bool:
 
 
 def decode(body: bytes, content_type: str | None = None) -> str:
-    """Text by the byte-order mark, the header or the page's own declaration; otherwise UTF-8."""
-    return html_to_unicode(content_type, body)[1]
+    """Text by the byte-order mark, the header or the page's own declaration. A file has no `content_type`."""
+
+    def undeclared(data: bytes) -> str:
+        try:
+            data.decode()
+        except UnicodeError:
+            if content_type is None:
+                raise PageError(
+                    "it is not UTF-8 and declares no encoding: save it as UTF-8, or add <meta charset>"
+                ) from None
+            return "cp1252"  # What a browser shows for such a page.
+        return "utf-8"
+
+    return html_to_unicode(content_type, body, auto_detect_fun=undeclared)[1]
 
 
 def parse(html: str | bytes) -> Element:
@@ -38,9 +51,27 @@ def parse(html: str | bytes) -> Element:
         raise PageError(f"its elements are nested more than {MAX_NESTING:,} deep")
     if root is None:
         root = PARSER.makeelement("html")
-    if root.find("body") is None:
-        etree.SubElement(root, "body")
+    gather_into_body(root)
     return root
+
+
+def gather_into_body(root: Element) -> None:
+    """libxml2 leaves HTML5 elements in an unclosed head, and what follows `</body>` outside. A browser shows both."""
+    body = root.find("body")
+    if body is None:
+        body = etree.SubElement(root, "body")
+    early = [
+        child for head in body.itersiblings("head", preceding=True) for child in head if child.tag not in HEAD_TAGS
+    ]
+    if early:
+        early[-1].tail, body.text = (early[-1].tail or "") + (body.text or ""), None
+        body[:0] = early
+    if body.tail and body.tail.strip():
+        etree.SubElement(body, "span").text, body.tail = body.tail, None
+    for late in [*body.itersiblings(), *root.itersiblings()]:
+        body.append(late)
+        for frame in list(late.iter("html", "body")):
+            frame.tag = "div"
 
 
 def base_href(root: Element) -> str | None:

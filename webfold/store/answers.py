@@ -42,7 +42,7 @@ class Answers:
     def get(self, url: str) -> Answer | None:
         query = "SELECT * FROM answers WHERE url = ? AND asked >= ?"
         row = self.store.db.execute(query, (url, self.ignore_before)).fetchone()
-        return row and Answer(*row[:3], row[3] and Reason(row[3]), *row[4:])
+        return row and Answer._make((*row[:3], row[3] and Reason(row[3]), *row[4:]))
 
     def save(self, answer: Answer) -> None:
         self.store.db.execute(SAVE, answer)

@@ -56,8 +56,11 @@ class FinishedSite:
         return page_from(unpack(self.store.value("SELECT record FROM finished WHERE id = ?", page_id)))
 
     def draft(self, page_id: int) -> Draft:
+        return self.conversion(page_id).draft
+
+    def conversion(self, page_id: int) -> Conversion:
         query = "SELECT data FROM finished JOIN conversions ON key = conversion WHERE id = ?"
-        return Conversion.loads(self.store.value(query, page_id)).draft
+        return Conversion.loads(self.store.value(query, page_id))
 
     def _locate(self, url: str) -> int | None:
         """The page that a URL without its fragment gives, under any of its spellings."""

@@ -25,7 +25,7 @@ class Media:
 
     def get(self, url: str) -> MediaAnswer | None:
         row = self.db.execute("SELECT * FROM media WHERE url = ? AND asked >= ?", (url, self.ignore_before)).fetchone()
-        return row and MediaAnswer(*row[:5], row[5] and Reason(row[5]), row[6])
+        return row and MediaAnswer._make((*row[:5], row[5] and Reason(row[5]), row[6]))
 
     def save(self, answer: MediaAnswer) -> None:
         self.db.execute("INSERT OR REPLACE INTO media VALUES (?, ?, ?, ?, ?, ?, ?)", answer)

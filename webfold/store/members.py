@@ -78,7 +78,8 @@ class Members:
 
     def add_address(self, url: str, page: int, *, exact: bool = False) -> None:
         """Let links to the URL find the page, without listing it as an alias. An exact address outranks a guess."""
-        insert = f"INSERT OR {'REPLACE' if exact else 'IGNORE'} INTO visits VALUES (NULL, ?, 0, NULL, 0, ?, NULL, 'unlisted')"
+        on_clash = "REPLACE" if exact else "IGNORE"
+        insert = f"INSERT OR {on_clash} INTO visits VALUES (NULL, ?, 0, NULL, 0, ?, NULL, 'unlisted')"
         self.store.db.execute(insert, (url, page))
 
     def keep_unreached(self, answers: Answers, removable: str | None, gone_counts: bool) -> None:
@@ -109,7 +110,8 @@ class Members:
         return self.store.db.execute(
             """SELECT url, outline FROM members JOIN answers USING (url) JOIN bodies ON digest = body
                WHERE length(outline) AND NOT EXISTS (
-                   SELECT 1 FROM members AS earlier WHERE earlier.text_digest = members.text_digest AND earlier.id < members.id)
+                   SELECT 1 FROM members AS earlier
+                   WHERE earlier.text_digest = members.text_digest AND earlier.id < members.id)
                ORDER BY id"""
         )
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -38,9 +38,20 @@ COLLECT_GARBAGE = (
     "DELETE FROM media_files WHERE name NOT IN (SELECT name FROM media WHERE name IS NOT NULL)",
 )
 # A visit's failure stands in `visits`; one that came later, in conversion or with an image, in `problems`.
-FAILURES = """SELECT visits.url, visits.reason, visits.detail, referrer.url AS referrer FROM visits
-              LEFT JOIN visits AS referrer ON referrer.position = visits.referrer WHERE visits.reason IS NOT NULL
-              UNION ALL SELECT * FROM problems"""
+FAILURES = f"""SELECT visits.url, coalesce(visits.reason, '{Reason.NOT_FETCHED}') AS reason, visits.detail, referrer.url
+               FROM visits LEFT JOIN visits AS referrer ON referrer.position = visits.referrer
+               WHERE visits.reason IS NOT NULL OR visits.page IS NULL
+               UNION ALL SELECT url, reason, detail, coalesce(referrer, (
+                   SELECT referrer.url FROM visits JOIN visits AS referrer ON referrer.position = visits.referrer
+                   WHERE visits.url = problems.url)) FROM problems"""
+
+
+class Change(NamedTuple):
+    url: str
+    kind: str  # "added", "changed" or "removed".
+    title: str | None
+    before: bytes | None  # Keys of conversions.
+    after: bytes | None
 
 
 class Publication:
@@ -87,6 +98,9 @@ class Publication:
     def failure_counts(self) -> Counter[Reason]:
         rows = self.store.db.execute(f"SELECT reason, count(*) FROM ({FAILURES}) GROUP BY reason")
         return Counter({Reason(reason): count for reason, count in rows})
+
+    def changes(self) -> Iterator[Change]:
+        return map(Change._make, self.store.db.execute("SELECT * FROM changes ORDER BY kind, url"))
 
     def change_counts(self) -> Counter[str]:
         return Counter(dict(self.store.db.execute("SELECT kind, count(*) FROM changes GROUP BY kind")))

@@ -3,6 +3,7 @@
 import sqlite3
 
 APPLICATION_ID = 0x77666C64  # "wfld"
+SHARED_APPLICATION_ID = 0x77666C78  # "wflx": an export that holds only the public tables.
 
 # `staged` becomes `finished` when a run is published, so both have this shape.
 PAGE_TABLE = """CREATE TABLE {name} (

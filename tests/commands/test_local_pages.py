@@ -1,0 +1,98 @@
+"""`read`, `batch` and `crawl`."""
+
+import json
+
+import pytest
+from support.command import records
+from support.server import article, document
+
+TOPICS = ["apples", "pears", "plums", "quinces"]
+
+
+@pytest.fixture
+def mirror(tmp_path):
+    folder = tmp_path / "my site"
+    (folder / "fruit").mkdir(parents=True)
+    menu = "<div id=top>" + "".join(f'<a href="/fruit/{topic}.html">Go to {topic}</a> ' for topic in TOPICS) + "</div>"
+    for topic, other in zip(TOPICS, reversed(TOPICS), strict=True):
+        text = f'<h1>{topic}</h1><p id=why>{f"We grow {topic} on the hill. " * 9}<a href="{other}.html#why">Compare</a></p>'
+        page = document(topic, f"{menu}<div id=text>{text}</div><div id=end>Orchard Lane 5, Appleton</div>")
+        (folder / f"fruit/{topic}.html").write_text(page)
+    return folder
+
+
+def test_read_takes_a_url_a_file_or_standard_input(site, new_site, webfold, tmp_path):
+    page, elsewhere = article("Home", "next.html"), new_site()
+    site.redirect("/", elsewhere.url("/moved"))
+    elsewhere.page("/moved", page)
+    (tmp_path / "page.html").write_text(page, encoding="utf-16")
+    fetched = webfold("read", site.url(), "--no-front-matter")
+    assert fetched.stdout.startswith("# Home\n")
+    assert f"({elsewhere.url('/next.html')})" in fetched.stdout
+    assert (fetched.stderr, elsewhere.paths()) == ("", ["/moved"])
+    assert webfold("read", "page.html", "--no-front-matter", "--base", elsewhere.url()).stdout == fetched.stdout
+    record = json.loads(webfold("read", "-", "--format", "json", input=page).stdout)
+    assert (record["title"], record["links"][0]["url"]) == ("Home", "next.html")
+
+
+def test_content_outside_the_body_is_kept(webfold):
+    page = "<title>T</title><main><p>Before.</p></main><body><p>Inside.</p></body>After.</html><p>Last.</p>"
+    text = webfold("read", "-", "--select", "body", "--no-front-matter", input=page).stdout
+    assert text.split() == ["Before.", "Inside.", "After.", "Last."]
+
+
+def test_selectors_have_the_last_word_and_a_miss_is_reported(webfold):
+    page = document("T", "<nav><p>Menu <i>noise</i></p></nav><main><p>Body</p></main>")
+    done = webfold("read", "-", "--select", "nav", "--drop", "i", "--drop", ".none", "--no-front-matter", input=page)
+    assert done.stdout == "Menu\n"
+    assert "'.none' matches nothing" in done.stderr
+    assert "'.none' matches nothing" in webfold("read", "-", "--select", ".none", input=page, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(None, "No such file"), (b"", "empty"), (b"\0\1" * 9, "neither"), (b"<p>caf\xe9", "not UTF-8")],
+)
+def test_read_names_what_is_wrong_with_a_file(webfold, tmp_path, content, cause):
+    if content is not None:
+        (tmp_path / "page.html").write_bytes(content)
+    assert cause in webfold("read", "page.html", status=1).stderr
+
+
+def test_batch_folds_rewires_and_goes_on_past_a_bad_file(mirror, webfold, tmp_path):
+    (mirror / "broken.HTML").write_bytes(b"\0\1\2" * 50)
+    (tmp_path / "secret.html").write_text(article("Secret"))
+    (mirror / "link.html").symlink_to(tmp_path / "secret.html")
+    done = webfold("batch", mirror, status=3)
+    assert "broken.HTML: it holds binary data" in done.stderr
+    assert "link.html: it is a link to a file outside" in done.stderr
+    apples = (tmp_path / "my site-md/fruit/apples.md").read_text()
+    assert "[Compare](quinces.md#why)" in apples
+    assert "Go to" not in apples
+    assert "Orchard" not in apples
+    assert (tmp_path / "my site-md/CHROME.md").read_text().count("Orchard Lane 5") == 1
+
+
+def test_selector_that_matches_no_page_writes_nothing(mirror, webfold, tmp_path):
+    assert (
+        "matches nothing on any page" in webfold("batch", mirror, "-o", "x.json", "--select", "main", status=1).stderr
+    )
+    assert not (tmp_path / "x.json").exists()
+
+
+def test_crawl_prints_the_result_and_a_report(mirror, webfold, tmp_path):
+    done = webfold("crawl", mirror, "--report", "report.html")
+    assert "We grow plums" in done.stdout
+    assert "Go to" not in done.stdout
+    assert "8 blocks of shared chrome" in done.stderr
+    assert "Orchard Lane 5" in (tmp_path / "report.html").read_text()
+    chunked = webfold("crawl", mirror, "--min", "5", "--chunk", "200")
+    assert "0 blocks of shared chrome" in chunked.stderr
+    assert max(len(chunk["text"]) for chunk in records(chunked.stdout)) <= 200
+
+
+@pytest.mark.parametrize("output", ["x.json", "x.jsonl", "x.parquet", "x.db", "x"])
+def test_stats_reads_stores_and_datasets(mirror, webfold, output):
+    webfold("batch", mirror, "-o", output)
+    figures = json.loads(webfold("stats", output, "--json").stdout)
+    assert (figures["pages"], figures["words"], figures["statuses"]) == (4, 4 * 56, {"200": 4})
