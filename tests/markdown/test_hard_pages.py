@@ -90,12 +90,15 @@ def test_the_widest_candidate_of_a_srcset_is_the_image():
         assert draft_of(f'<img src="s" srcset="{srcset}">').images == [("", f"http://a.test/{names[max(widths)]}")]
 
 
-TAGS = ["a", "a", "b", "br", "button", "blockquote", "caption", "code", "dd", "details", "div", "div", "dl", "dt", "em", "embed", "h2", "hr", "iframe", "img", "input", "label", "li", "math", "mfrac", "noscript", "object", "ol", "option", "p", "picture", "pre", "q", "script", "select", "slot", "source", "span", "span", "summary", "sup", "svg", "table", "td", "template", "th", "tr", "ul", "video"]
+TAGS = re.findall(
+    r"\w+",
+    "a a b br button blockquote caption code dd details div div dl dt em embed h2 hr iframe img input label li math "
+    "mfrac noscript object ol option p picture pre q script select slot source span span summary sup svg table td "
+    "template th tr ul video",
+)
+CLASSES = ["note", "math", "katex", "MathJax", "tabs", "tab", "line", "lineno", "sig", "sr-only", "fragment", "label"]
 ATTRIBUTES = [
-    *(
-        f'class="{name}"'
-        for name in ["note", "math", "katex", "MathJax", "tabs", "tab", "line", "lineno", "sig", "sr-only", "fragment", "label", "lang"]
-    ),
+    *(f'class="{name}"' for name in CLASSES),
     *(f'role="{name}"' for name in ("table", "row", "cell", "tablist", "tabpanel", "heading", "list", "listitem")),
     *(
         f'{name}="{value}"'

@@ -18,6 +18,7 @@ LINES = frozenset({"line", "code-line", "token-line", "ec-line", "cm-line"})
 LINE_TAGS = frozenset({"div", "p", "li", "tr"})
 UNSEEN_TAGS = frozenset({"button", "script", "style", "svg", "template"})
 INNER_CLASSES = etree.XPath("descendant::*/@class", smart_strings=False)
+SPACES = re.compile(r"[ \t\n\r\f]+")
 BACKTICKS = re.compile("```+")
 LEADING_BLANK_LINES = re.compile(r"\A(?:[ \t]*\n)+")
 
@@ -43,6 +44,22 @@ def fenced(element: Element) -> str:
         return ""
     fence = "`" * (max(map(len, BACKTICKS.findall(source))) + 1) if "```" in source else "```"
     return f"{fence}{language_of(element)}\n{source}\n{fence}"
+
+
+def is_broken_into_lines(code: Element) -> bool:
+    """Whether inline code is a block that `<br>` lays out. If so, its white space is made what a browser shows."""
+    parent = code.getparent()
+    if parent is None or not holds(code, "br") or holds(code, "a", "img", "pre"):
+        return False
+    if code.getprevious() is not code.getnext() or f"{parent.text or ''}{code.tail or ''}".strip():
+        return False
+    for element in code.iter():
+        element.text = SPACES.sub(" ", element.text or "")
+        element.tail = SPACES.sub(" ", element.tail or "")
+    code.text = (code.text or "").lstrip(" ")
+    for line_break in code.iter("br"):
+        line_break.tail = (line_break.tail or "").lstrip(" ")
+    return True
 
 
 def source_of(element: Element) -> str:

@@ -19,7 +19,7 @@ PERMALINK_WORDS = frozenset(
 )
 PERMALINK_CLASS = re.compile(r"anchor|permalink|header-?link|hash")
 NOTE_NUMBER = re.compile(r"\[?\d+\]?|[*†‡]")
-AUTOLINK = re.compile(r"https?://[^\s<>]+")
+AUTOLINK = re.compile(r"https?://[^\s<>%]+")  # Some renderers show `%28` decoded.
 BRACKETS = str.maketrans({"[": markup("\\["), "]": markup("\\]")})
 IMAGE_MARK = re.compile(f"\0{IMAGE}(\\d+)\0")
 
@@ -90,7 +90,7 @@ class InlineRules(Walk):
         return " " * self.follows_link(el, label) + self.link(text, label, url)
 
     def follows_link(self, link: Element, label: str) -> bool:
-        """Whether only CSS parts this link from the one before, as in a row of tags, so that words would run together."""
+        """Whether only CSS parts this link from the one before, as in a row of tags."""
         before = link.getprevious()
         if before is None or before.tail or before.tag != "a" or not self.draft.links:
             return False

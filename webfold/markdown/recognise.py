@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property, lru_cache
+from itertools import islice
 
 from lxml import etree
 
@@ -28,7 +29,7 @@ ROLES = {
         "tabs": "tabbed-labels tabs nav-tabs tab-list tablist tab-labels",
         "dt": "admonition-title sd-tab-label tab-label rubric topic-title sidebar-title custom-block-title",
         "signature": "sig member-signature type-signature",
-        "listing": "fragment mermaid",
+        "listing": "fragment mermaid cm-content",
         "grid": "summary-table details-table",
         "language": "lang",
         "bracket": "label",
@@ -199,6 +200,8 @@ def is_fallback_content(noscript: Element) -> bool:
 def is_only_label(element: Element) -> bool:
     """Whether text for screen readers is all that its parent says, as beside a tick in a table."""
     parent = element.getparent()
-    if parent is None or "#" in parent.get("href", "") or parent.tag == "button" or parent[3:4]:
+    if parent is None or "#" in parent.get("href", "") or parent.tag == "button":
+        return False
+    if next(islice(parent, 3, None), None) is not None:
         return False
     return element.tag in ("h1", "caption") or text_of(parent).strip() == text_of(element).strip()

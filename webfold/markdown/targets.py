@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from webfold.extract.document import Element
@@ -13,6 +14,9 @@ UNWANTED_SCHEMES = ("javascript:", "vbscript:", "livescript:", "data:", "blob:",
 IGNORED_IN_URL = dict.fromkeys(map(ord, "\t\n\r\f"))
 PLAIN_FRAGMENT = re.compile(r"[\w.:()/,-]*", re.ASCII)
 
+# A short address that leads to the same place from any page in a folder.
+PATH = re.compile(r"(?=.{0,512}$)(?:https?://|[\w./-]++(?![:+]))", re.ASCII)
+
 LAZY_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "data-actualsrc", "data-echo")
 SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 CANDIDATE = re.compile(r"[\s,]*+(\S++)(?:(?<=,)|([^,]*+))")
@@ -21,11 +25,16 @@ DATA_IMAGE = re.compile(r"data:image/(?:png|gif|jpeg|webp);base64,[A-Za-z0-9+/=]
 SHORTEST_REAL_DATA_IMAGE = 130  # A single pixel, which only holds a place, is shorter.
 
 
+# Pages in one folder share most of their links.
+resolve_in_folder = lru_cache(maxsize=4096)(resolve)
+
+
 class Targets:
     """Resolves each of a page's addresses once."""
 
     def __init__(self, base: str | None) -> None:
         self.base = base
+        self.folder = (base and resolve(base, ".")) or base or ""
         self.known: dict[str, str | None] = {}
 
     def of_link(self, href: str) -> str | None:
@@ -47,7 +56,7 @@ class Targets:
                 href.strip() if href.isprintable() else without_controls(href).translate(IGNORED_IN_URL).strip()
             )
             if self.base is not None:
-                url = resolve(self.base, url or "")
+                url = resolve_in_folder(self.folder, url) if url and PATH.match(url) else resolve(self.base, url or "")
             self.known[href] = url if url and not url.lower().startswith(UNWANTED_SCHEMES) else None
         return self.known[href]
 

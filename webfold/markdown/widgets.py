@@ -6,6 +6,7 @@ from itertools import batched, islice
 from lxml import etree
 
 from webfold.extract.document import Element
+from webfold.markdown.code import LINES
 from webfold.markdown.escape import plain_line
 from webfold.markdown.tree import classes_of, holds, text_of
 
@@ -52,10 +53,10 @@ def panels_after(bar: Element, count: int) -> list[Element]:
 
 
 def is_listing(element: Element) -> bool:
-    """Doxygen's code fragments and Mermaid's diagrams are code without a `<pre>`."""
+    """Doxygen's fragments, CodeMirror's editors and Mermaid's diagrams are code without a `<pre>`."""
     if "mermaid" in classes_of(element):
         return element.tag == "div" and not len(element)
-    return len(element) > 0 and "line" in classes_of(element[0])
+    return len(element) > 0 and not LINES.isdisjoint(classes_of(element[0]))
 
 
 def grid_to_table(grid: Element) -> bool:
