@@ -60,7 +60,7 @@ class ResolveSpider(DiscoverySpider):
         if first.url == page.url == url:
             return page  # It is where this host sends lost visitors.
         second = self.glance(await self.land(asked[2])) or first
-        if not is_stand_in(page, asked, first, second):
+        if not is_stand_in([page, first, second], asked):
             return page
         # A page that ignores its query is no stand-in.
         return await self.real_page(url.partition("?")[0]) if "?" in url and not await self.uses_query(url) else None

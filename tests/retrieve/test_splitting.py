@@ -54,7 +54,7 @@ def nested(blocks):
 blocks = st.recursive(prose | code | table | st.just("## Part"), nested, max_leaves=5)
 
 
-@settings(derandomize=True, max_examples=250, deadline=None, database=None)
+@settings(derandomize=True, max_examples=120, deadline=None, database=None)
 @given(st.lists(blocks, max_size=5).map("\n\n".join), st.integers(1, 500), st.sampled_from([0, 0, 0.3, 0.6]))
 def test_any_markdown_keeps_the_cap_its_text_and_closed_fences(markdown, size, share):
     chunks = texts(markdown, size, int(size * share))

@@ -77,7 +77,9 @@ def _walk(top: str, kinds: Collection[str], report: Report) -> Iterator[tuple[st
                     status = entry.stat()
                 except OSError:
                     continue  # A dangling link, or a file that has just gone.
-                if stat.S_ISREG(status.st_mode):
+                if entry.is_symlink() and not os.path.realpath(entry.path).startswith(top):
+                    report(f"skipped {entry.path}: it is a link to a file outside the folder")
+                elif stat.S_ISREG(status.st_mode):
                     yield entry.path, kind, status
 
 

@@ -18,7 +18,7 @@ CERTAIN = 1.1  # The score of a name that is right but for a slip, in about the 
 MAX_WORDS = 40
 EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp|md|pdf)$", re.IGNORECASE)
 INDEX_NAMES = ("", "index", "default")
-WORD = re.compile(r"\d+|[^\W\d_]+")
+WORD = re.compile(r"\d+(?:[._-]\d+)*|[^\W\d_]+")  # A version or a date is one word.
 CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 type Words = tuple[str, ...]
@@ -79,14 +79,15 @@ def _name_fit(wanted: Address, page: Address, title: Words, coverage: Callable[[
 
 
 def _words(text: str) -> Words:
-    return tuple(WORD.findall(CAMEL_HUMP.sub(" ", text).casefold())[-MAX_WORDS:])
+    words = WORD.findall(CAMEL_HUMP.sub(" ", text).casefold())[-MAX_WORDS:]
+    return tuple(word.replace("_", ".").replace("-", ".") for word in words)
 
 
 def _likeness(word: str, other: str, *, prefixes: bool = True) -> float:
     if word == other:
         return 1
     short, long = sorted((word, other), key=len)
-    if not short or long.isdigit():
+    if not short or long.replace(".", "").isdigit():
         return 0
     if long in (short + "s", short + "es", short[:-1] + "ies") and len(short) > 1:
         return 0.97

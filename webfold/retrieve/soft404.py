@@ -12,6 +12,7 @@ from webfold.extract.document import base_href, parse
 from webfold.urls import base_of, origin, path_and_query, resolve
 
 WORD = re.compile(r"[^\W_]+")
+NONSENSE = "webfoldnosuchpage"
 
 
 class Glance(NamedTuple):
@@ -34,7 +35,7 @@ class Glance(NamedTuple):
 def nonsense_beside(url: str) -> str:
     """A URL of the same folder and shape that cannot exist."""
     path, _, query = path_and_query(url).partition("#")[0].partition("?")
-    name = "webfold-no-such-page-" + os.urandom(4).hex()
+    name = NONSENSE + os.urandom(4).hex()
     if query:
         return f"{origin(url)}{path}?{re.sub(r'=[^&]*', '=' + name, query) if '=' in query else name}"
     folder, _, last = path.rstrip("/").rpartition("/")
@@ -42,19 +43,28 @@ def nonsense_beside(url: str) -> str:
     return f"{origin(url)}{folder}/{name}{ending}"
 
 
-def is_stand_in(page: Glance, asked: list[str], first: Glance, second: Glance) -> bool:
-    """Whether the page is what two nonsense URLs gave, but for the paths that it echoes and what varies anyway."""
-    echoed = {word for url in asked for word in WORD.findall(f"{url} {unquote(url)}".lower())}
-
-    def distance(one: Counter[str], other: Counter[str]) -> int:
-        return sum(count for word, count in ((one - other) + (other - one)).items() if word not in echoed)
-
-    def title(glance: Glance) -> Counter[str]:
-        return Counter(WORD.findall(glance.title.lower()))
-
-    if distance(title(page), title(first)) > distance(title(first), title(second)):
+def is_stand_in(pages: list[Glance], asked: list[str]) -> bool:
+    """Whether the first page is what two nonsense URLs gave, but for the path that it echoes and what varies anyway."""
+    title, *other_titles = _without_echoes([Counter(WORD.findall(page.title.lower())) for page in pages], asked)
+    if _distance(title, other_titles[0]) > _distance(*other_titles):
         return False
-    noise = distance(first.words, second.words)
-    # A page of suggestions varies by more than two samples show, so then its title has to decide.
-    share = 0.5 if noise else 0
-    return distance(page.words, first.words) <= max(3 * noise, share * first.words.total())
+    words, *other_words = _without_echoes([page.words for page in pages], asked)
+    noise = _distance(*other_words)
+    # A page of suggestions varies by more than two samples show.
+    return _distance(words, other_words[0]) <= (max(3 * noise, other_words[0].total() // 4) if noise else 0)
+
+
+def _without_echoes(texts: list[Counter[str]], asked: list[str]) -> list[Counter[str]]:
+    """The nonsense shows how often the host repeats what was asked. Words with digits are times and request ids."""
+    echoes = sum(count for word, count in texts[-1].items() if word.startswith(NONSENSE))
+    spellings = [{*WORD.findall(f"{url} {unquote(url)}".lower())} for url in asked]
+    everywhere = set[str]().union(*spellings) & set(texts[-1]) if echoes else set()
+    return [
+        Counter({word: count for word, count in text.items() if word.isalpha() and word not in everywhere})
+        - Counter({word: echoes * url.lower().count(word) or echoes for word in words})
+        for text, words, url in zip(texts, spellings, asked, strict=True)
+    ]
+
+
+def _distance(one: Counter[str], other: Counter[str]) -> int:
+    return ((one - other) + (other - one)).total()
