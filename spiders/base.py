@@ -2,9 +2,9 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextvars import ContextVar
 from typing import Any, Self
 
-from itemadapter import ItemAdapter
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
@@ -14,17 +14,22 @@ from webfold.crawl.fetcher import Fetcher
 from webfold.crawl.robots import Robots
 from webfold.errors import PageError
 from webfold.job import Job
+from webfold.launch import Launch
 from webfold.pipelines import signals as phases
 from webfold.reasons import Failure, Reason
+from webfold.result import figures
 from webfold.run import Run, Work
 from webfold.spiders.defaults import SETTINGS, settings_for
 
 # Enough that the other workers have pages to convert while one works through a very long one.
 ITEMS_IN_FLIGHT = 192
 WATCH_SECONDS = 0.1
+# The page that an item's task is about. The item cannot say, since a user's pipeline may change or replace it.
+page_in_hand: ContextVar[str] = ContextVar("page_in_hand", default="")
 
 
 class FoldingSpider(Spider):
+    launch: Launch
     run: Run
     robots: Robots
 
@@ -48,9 +53,9 @@ class FoldingSpider(Spider):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, run: Run | None = None, **arguments: Any) -> Self:
-        scrapyd = {name: arguments.pop(name) for name in ("_job", "_version") if name in arguments}
-        spider = super().from_crawler(crawler, *args, **scrapyd)
-        spider.run = run or Run(cls.job_from(arguments, crawler.settings))
+        launch = Launch(crawler.settings, arguments)
+        spider = super().from_crawler(crawler, *args, **launch.scrapyd)
+        spider.launch, spider.run = launch, run or launch.open_run(cls.job_from)
         spider.robots = Robots(Fetcher(crawler, spider.run))
         crawler.settings.setdict(settings_for(spider.run.options), priority="spider")
         crawler.signals.connect(spider.item_scraped, signals.item_scraped)
@@ -74,6 +79,7 @@ class FoldingSpider(Spider):
                 await self.room.acquire()
                 run.working[member.url] = work = Work(member, ahead)
                 ahead = work.passed
+                page_in_hand.set(member.url)
                 yield {"url": member.url}
             for _ in range(ITEMS_IN_FLIGHT):
                 await self.room.acquire()
@@ -93,7 +99,7 @@ class FoldingSpider(Spider):
         engine = self.crawler.engine
         assert engine and engine._slot
         try:
-            while not engine._slot.closing:
+            while not (engine._slot.closing or self.launch.daemon_died()):
                 await asyncio.sleep(WATCH_SECONDS)
         finally:
             if not self.run.stopping:
@@ -102,22 +108,26 @@ class FoldingSpider(Spider):
                 self.closing = asyncio.ensure_future(engine.close_spider_async(reason="failed"))
 
     def item_scraped(self, item: Any) -> None:
-        self.release(item)
+        if self.run.deliver:
+            # The page keeps its room until it is taken, so a slow taker holds back the pages behind it.
+            self.run.spawn(self.run.deliver(item)).add_done_callback(lambda _: self.release())
+        else:
+            self.release()
 
-    def item_dropped(self, item: Any, exception: Exception) -> None:
+    def item_dropped(self, exception: Exception) -> None:
         cause = exception.__cause__
-        self.release(item, Reason.UNREADABLE if isinstance(cause, PageError) else Reason.DROPPED, str(exception))
+        self.release(Reason.UNREADABLE if isinstance(cause, PageError) else Reason.DROPPED, str(exception))
 
-    def item_failed(self, item: Any, failure: TwistedFailure) -> None:
+    def item_failed(self, failure: TwistedFailure) -> None:
         assert failure.value
         if isinstance(failure.value, phases.FATAL_ERRORS):
             self.run.fail(failure.value)
         else:
-            self.release(item, Reason.UNREADABLE, f"a pipeline raised {failure.value!r}")
+            self.release(Reason.UNREADABLE, f"a pipeline raised {failure.value!r}")
 
-    def release(self, item: Any, reason: Reason | None = None, detail: str = "") -> None:
+    def release(self, reason: Reason | None = None, detail: str = "") -> None:
         run = self.run
-        if not run.stopping and (work := run.working.pop(ItemAdapter(item)["url"], None)):
+        if not run.stopping and (work := run.working.pop(page_in_hand.get(), None)):
             work.passed.set()
             if reason:
                 run.publication.note_problem(Failure(work.member.url, reason, detail, None))
@@ -132,10 +142,9 @@ class FoldingSpider(Spider):
         await self.run.wind_down()
         outcome, stats = self.run.outcome, self.crawler.stats
         assert stats
-        figures = {name: getattr(outcome, name) for name in ("pages", "words", "tokens", "new", "lost", "exit_status")}
-        figures |= {**outcome.changes, **{f"skipped/{reason}": count for reason, count in outcome.skipped.items()}}
-        figures["converted"] = self.run.converted
-        for name, value in figures.items():
+        skipped = {f"skipped/{reason}": count for reason, count in outcome.skipped.items()}
+        for name, value in {**figures(outcome), **outcome.changes, **skipped, "converted": self.run.converted}.items():
             stats.set_value(f"webfold/{name}", value)
+        self.launch.report(outcome, self.run.job)
         if outcome.error:
             self.logger.warning("%s", outcome.error)

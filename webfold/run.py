@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any
 
 from webfold.conversion import Conversion
+from webfold.crawl.addresses import AddressGuard
 from webfold.crawl.scope import Scope
 from webfold.errors import OutputError, WebfoldError
 from webfold.extract.plan import Plan
@@ -49,12 +50,14 @@ class Run:
         self.job, self.options = job, job.options
         self.outcome, self.progress = Outcome(), Progress()
         self.scope = Scope(job.seed, job.options)
+        self.guard = AddressGuard(job.seed)
         self.pool = WorkerPool()
         self.working: dict[str, Work] = {}
         self.chrome: list[tuple[int, bytes]] = []
         self.converted = 0
         self.unmatched: Counter[str] = Counter()
         self.tasks: set[asyncio.Task[Any]] = set()
+        self.deliver: Callable[[dict[str, Any]], Coroutine[Any, Any, None]] | None = None  # Takes each record.
         self.thread: asyncio.Future[Any] | None = None
         self.has_pages = self.commit_is_due = self.stopping = self.closed = False
 

@@ -1,0 +1,1 @@
+"""webfold as a Python library. Its names are imported from `webfold` itself."""

@@ -1,0 +1,1 @@
+"""Scrapyd nodes, and spreading sites over them."""
