@@ -6,6 +6,7 @@ from webfold.limits import MEGABYTE
 from webfold.options import Options
 
 SCRAPY_MIDDLEWARE = "scrapy.downloadermiddlewares."
+HANDLER = "webfold.crawl.handler.GuardedHandler"
 
 # Components go in the `_BASE` settings, so that a user's own ITEM_PIPELINES adds to them instead of replacing them.
 SETTINGS: dict[str, Any] = {
@@ -17,6 +18,10 @@ SETTINGS: dict[str, Any] = {
     },
     "DOWNLOADER_MIDDLEWARES_BASE": {
         "webfold.crawl.middlewares.RequestHeaders": 400,
+        "webfold.crawl.cookies.Cookies": 700,
+        "webfold.crawl.middlewares.Proxy": 750,
+        SCRAPY_MIDDLEWARE + "cookies.CookiesMiddleware": None,
+        SCRAPY_MIDDLEWARE + "httpproxy.HttpProxyMiddleware": None,
         # The crawl takes these steps itself, since it has to account for every URL that they would drop.
         SCRAPY_MIDDLEWARE + "offsite.OffsiteMiddleware": None,
         SCRAPY_MIDDLEWARE + "robotstxt.RobotsTxtMiddleware": None,
@@ -38,7 +43,7 @@ SETTINGS: dict[str, Any] = {
         "webfold.crawl.page_types.PageTypeFilter": 0,
         "scrapy.extensions.telnet.TelnetConsole": None,
     },
-    "DOWNLOAD_HANDLERS_BASE": {"data": None, "file": None, "s3": None, "ftp": None},
+    "DOWNLOAD_HANDLERS_BASE": {"http": HANDLER, "https": HANDLER, **dict.fromkeys(["data", "file", "s3", "ftp"])},
     "TELNETCONSOLE_ENABLED": False,
     "DOWNLOAD_WARNSIZE": 0,
     "FEED_STORE_EMPTY": False,
@@ -51,6 +56,8 @@ def settings_for(options: Options) -> dict[str, Any]:
         "USER_AGENT": options.user_agent,
         "CONCURRENT_REQUESTS": options.workers + 1,
         "CONCURRENT_REQUESTS_PER_DOMAIN": options.workers,
+        # Each page in the browser has its own bound, so that one's stalled requests hold up no other's.
+        "DOWNLOAD_SLOTS": {"browser": {"concurrency": 256, "delay": 0}},
         "DOWNLOAD_TIMEOUT": options.timeout,
         "DOWNLOAD_MAXSIZE": int(options.max_page_mb * MEGABYTE) or 1,
         "DOWNLOAD_VERIFY_CERTIFICATES": not options.insecure,

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from scrapy.settings import BaseSettings
 
 from webfold import urls
+from webfold.crawl.renderer import Renderer
 from webfold.errors import CrawlError, PageError, UsageError
 from webfold.extract.saved import SavedPage, html_files, read_saved
 from webfold.job import Job
@@ -37,7 +38,9 @@ class FilesSpider(FoldingSpider):
         assert job.source
         run.frontier.clear()
         run.members.clear()
-        files = html_files(job.source, self.report, leave_out=job.destination.path if job.destination else None)
+        self.renderer = Renderer(self.robots.fetcher) if job.options.renders_all else None
+        output = job.destination.path if job.destination else None
+        files = [job.one_file] if job.one_file else html_files(job.source, self.report, leave_out=output)
         if 0 < job.options.max_pages < len(files):
             run.outcome.notes.append(f"Only the first {job.options.max_pages:,} of {len(files):,} files were read.")
             del files[job.options.max_pages :]
@@ -52,6 +55,8 @@ class FilesSpider(FoldingSpider):
         if not len(run.members):
             first = next(run.publication.failures(), None)
             cause = f"{first.url}: {first.detail}" if first else "it holds no .html, .htm or .xhtml file"
+            if first and job.one_file:
+                raise PageError(first.detail)
             raise CrawlError(f"no page was read from {job.source} ({cause}): give a folder of saved web pages")
         run.store.remember(surveyed=True)
 
@@ -60,7 +65,10 @@ class FilesSpider(FoldingSpider):
         try:
             limit = int(options.max_page_mb * MEGABYTE)
             size = path.stat().st_size if path.is_file() else 0
-            return await self.run.pool.run(size, read_saved, path, limit, options.learns_template)
+            page = await self.run.pool.run(size, read_saved, path, limit, options.learns_template)
+            if self.renderer and (folder := self.run.job.source):
+                return await self.renderer.render_saved(path.relative_to(folder), page)
+            return page
         except PageError as error:
             return error
 
@@ -78,7 +86,7 @@ class FilesSpider(FoldingSpider):
             url, run.freshness.started, "", body=page.body, status=200, text_digest=page.body, fetched=timestamp()
         )
         run.answers.save_body(page.body, page.outline, page.html)
-        run.answers.save(answer)
+        run.answers.save(answer._replace(rendered=bool(self.renderer)))
         member = run.members.add(answer, len(relative.parts) - 1, None, run.reach, printable(path))
         run.members.add_address(url, member, exact=True)
         # A mirror's links may leave out `index.html` or `.html`, and start from its root or from the live site.

@@ -10,6 +10,7 @@ from ada_url import URL
 
 from webfold import urls
 from webfold.crawl.access import Access
+from webfold.crawl.chrome import check_browser
 from webfold.destination import PACKS, Destination, choose_destination
 from webfold.errors import StoreError, UsageError
 from webfold.export import publish
@@ -31,6 +32,10 @@ class Job:
     source: Path | None = None  # The folder or store that is read instead of a site.
     use: Callable[[FinishedSite], None] | None = None
     one_page: bool = False  # Read the seed alone, wherever it redirects to.
+    one_file: Path | None = None  # Read this alone of the folder's files.
+
+    def __post_init__(self) -> None:
+        check_browser(self.options)
 
     @classmethod
     def for_site(cls, seed: object, options: Options, default: str | None = None, **details: Any) -> Self:
@@ -47,7 +52,7 @@ class Job:
             raise UsageError(f"{folder} is not a folder: {mend}")
         seed = folder.resolve().as_uri().removesuffix("/") + "/"
         destination = destination_for(options, folder.resolve().name + "-md", default)
-        return cls("files", seed, options, destination, source=folder, **details)
+        return cls("files", seed, options, destination, Access.read(options), folder, **details)
 
     @classmethod
     def for_store(cls, path: Path, given: dict[str, Any], *, inherit: bool = True) -> Self:

@@ -70,10 +70,10 @@ class Options:
     cookies: str | None = option("access", None, values.text, "FILE", "cookies in Netscape format")
     proxy: str | None = option("access", None, values.text, "URL", "an HTTP proxy, or @FILE that holds its URL")
     insecure: bool = switch("access", "do not verify TLS certificates")
-    http_cache: str | None = option("access", None, values.text, "DIR", "keep responses here and reuse them")
+    http_cache: str | None = option("access", None, values.text, "DIR", "keep responses here and reuse them for a day")
 
     render: str = choice("browser", "auto", ("auto", "on", "off"), "use a browser; auto only for pages that need one")
-    wait_for: str | None = option("browser", None, values.text, "CSS", "render, and wait until this element is there")
+    wait_for: str | None = option("browser", None, values.css, "CSS", "render, and wait until this element is there")
     scroll: bool = switch("browser", "render, and scroll to the end to load lazy content")
     chrome: str | None = option(
         "browser", None, values.text, "PATH", "the browser; else CHROME_BIN, else found on PATH"
@@ -139,6 +139,10 @@ class Options:
     @property
     def refreshes(self) -> bool:
         return self.refresh or self.rebuild or self.max_age is not None
+
+    @property
+    def renders_all(self) -> bool:
+        return self.render == "on" or self.scroll or bool(self.wait_for)
 
     @property
     def learns_template(self) -> bool:

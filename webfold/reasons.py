@@ -60,6 +60,8 @@ class Reason(StrEnum):
 class Refusal(Exception):
     """One URL gives no page. The crawl records this and goes on."""
 
+    response: object = None  # Where the server did answer. A browser is shown it.
+
     def __init__(self, reason: Reason, detail: str = "") -> None:
         super().__init__(reason, detail)
         self.reason, self.detail = reason, detail

@@ -33,6 +33,8 @@ class Handler(BaseHTTPRequestHandler):
         with contextlib.suppress(ConnectionError):
             site.routes.get(self.path, site.fallback)(self)
 
+    do_POST = do_OPTIONS = do_CONNECT = do_GET
+
     def reply(self, body="", status=200, type="text/html; charset=utf-8", headers=None):
         body = body.encode() if isinstance(body, str) else body
         etag = f'"{hashlib.sha1(body).hexdigest()}"'
@@ -59,15 +61,15 @@ class Server(ThreadingHTTPServer):
 class Site:
     """`routes` maps a path and query to a function that is given the handler, and calls its `reply`."""
 
-    def __init__(self, tls=None):
+    def __init__(self, tls=None, host="127.0.0.1"):
         self.routes, self.requests = {}, []
         self.fallback = lambda request: request.reply("Not found", 404)
-        self.server = Server(("127.0.0.1", 0), Handler)
+        self.server = Server((host, 0), Handler)
         self.server.site = self
         if tls:
             self.server.socket = tls.wrap_socket(self.server.socket, server_side=True)
         self.port = self.server.server_port
-        self.origin = f"{'https' if tls else 'http'}://127.0.0.1:{self.port}"
+        self.origin = f"{'https' if tls else 'http'}://{host}:{self.port}"
         threading.Thread(target=self.server.serve_forever, args=(0.02,), daemon=True).start()
 
     def url(self, path="/"):

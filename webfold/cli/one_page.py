@@ -7,7 +7,7 @@ import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from webfold.errors import EXIT_DONE, PageError, UsageError
+from webfold.errors import EXIT_DONE, EXIT_INTERRUPTED, PageError, UsageError
 from webfold.limits import MEGABYTE
 from webfold.options import Options
 from webfold.page import Page, timestamp
@@ -50,7 +50,8 @@ def fetch_page(url: str, args: argparse.Namespace, options: Options) -> Reading:
 
     job = Job.for_site(url, replace(options, no_fold=True, pdfs=True), use=take, one_page=True)
     outcome = run_job(job, args, summarise=False)
-    return Reading(*(found[0] if found else (None, None)), outcome.exit_status)
+    page, draft = found[0] if found else (None, None)
+    return Reading(page, draft, outcome.exit_status)
 
 
 def read_bytes(source: str, options: Options) -> bytes:
@@ -72,11 +73,12 @@ def convert_local(body: bytes, source: str, args: argparse.Namespace, options: O
     from webfold.extract.document import decode, is_binary
     from webfold.urls import resolve
 
-    if options.images not in (None, "remote") or options.render == "on" or options.wait_for or options.scroll:
+    if options.images not in (None, "remote"):
         raise UsageError("one local page is read with no requests: give its URL, or use `webfold batch --images`")
     if base and not (base := resolve(base, "")):
         raise UsageError("bad --base: give a whole URL, such as https://example.com/docs/")
     name, recipe = "standard input" if source == "-" else source, Recipe.of(options)
+    was_rendered = False
     try:
         if body.startswith(b"%PDF-"):
             from webfold.extract.pdf import pdf_to_html
@@ -84,6 +86,10 @@ def convert_local(body: bytes, source: str, args: argparse.Namespace, options: O
             html, recipe = pdf_to_html(body), recipe.for_pdf()
         elif is_binary(body) or not body.strip():
             raise PageError("it is neither HTML nor PDF" if body.strip() else "it is empty")
+        elif options.renders_all:
+            if (rendered := render_local(body, source, args, options)) is None:
+                return Reading(None, None, EXIT_INTERRUPTED)
+            html, was_rendered = rendered, True
         else:
             html = decode(body)
         conversion = convert(html.encode(errors="replace"), base, recipe)
@@ -97,4 +103,27 @@ def convert_local(body: bytes, source: str, args: argparse.Namespace, options: O
     page = conversion.to_page(
         base or "", options, source=path, fetched=timestamp(), html=html if options.save_html else None
     )
-    return Reading(page, conversion.draft, EXIT_DONE)
+    return Reading(replace(page, rendered=was_rendered), conversion.draft, EXIT_DONE)
+
+
+def render_local(body: bytes, source: str, args: argparse.Namespace, options: Options) -> str | None:
+    """The page's HTML once its scripts have run. None if the run was interrupted."""
+    from pathlib import Path
+    from tempfile import TemporaryDirectory
+
+    from webfold.cli.running import run_job
+    from webfold.job import Job
+
+    found: list[str | None] = [None]
+
+    def take(site: FinishedSite) -> None:
+        found.extend(site.page(entry.id).html for entry in site.entries())
+
+    with TemporaryDirectory() as empty:
+        path = Path(source).resolve()
+        if source == "-" or not path.is_file():  # A pipe has no folder to take scripts from.
+            path = Path(empty).resolve() / "page.html"
+            path.write_bytes(body)
+        as_it_is = replace(options, select="body", drop=(), extractor="auto", save_html=True)
+        run_job(Job.for_files(path.parent, as_it_is, use=take, one_file=path), args, summarise=False)
+    return found[-1]

@@ -43,8 +43,7 @@ def run_crawl(args: argparse.Namespace) -> int:
 def define_batch(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s DIR [options]"
     parser.add_argument("folder", metavar="DIR", type=Path, help="a mirror, or pages that a browser saved")
-    add_options(parser, *WRITING, "max_pages", "limits")
-    parser.add_argument("--render", choices=["off"], help="local files are never rendered")
+    add_options(parser, *WRITING, "max_pages", "limits", "browser")
     parser.epilog = "webfold batch mirror/ -o notes/\nwebfold batch saved/ --no-fold -o pages.jsonl"
     parser.set_defaults(run=run_batch)
 

@@ -7,6 +7,7 @@ from scrapy.http import Response
 
 from webfold.crawl.fetcher import conditions, header, redirect_target
 from webfold.crawl.page_types import page_type
+from webfold.crawl.renderer import Renderer
 from webfold.crawl.robots import Robots
 from webfold.crawl.scope import without_tracking
 from webfold.errors import PageError
@@ -23,6 +24,7 @@ class Asker:
     def __init__(self, run: Run, robots: Robots | None) -> None:
         """Without `robots`, and so without a fetcher, only the store is asked."""
         self.run, self.robots = run, robots
+        self.renderer = Renderer(robots.fetcher) if robots else None
         self.asking: dict[str, asyncio.Task[Answer]] = {}
         self.on_answer: Callable[[], None] = lambda: None
 
@@ -84,7 +86,13 @@ class Asker:
             return kept._replace(fetched=timestamp())
         content_type = page_type(response, self.run.options)
         found = await self.run.pool.run(len(response.body), survey, url, response.body, content_type)
-        return self.answer_from(kept, response, found)
+        assert self.renderer
+        shown = await self.renderer.improve(url, response, found)
+        if isinstance(shown, str):
+            return kept._replace(target=shown)
+        if (shown or found).wall and robots.fetcher.cache:
+            robots.fetcher.cache.forget(url)
+        return self.answer_from(kept, response, shown or found, rendered=bool(shown))
 
     def answer_from(self, kept: Answer, response: Response, found: Survey, rendered: bool = False) -> Answer:
         if found.refresh:

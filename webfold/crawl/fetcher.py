@@ -1,6 +1,7 @@
 """Requests through Scrapy's downloader: paced for each host, tried again when that may help, and judged."""
 
 import asyncio
+import copy
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
@@ -13,6 +14,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from webfold import urls
+from webfold.crawl.http_cache import HttpCache
 from webfold.limits import MAX_REDIRECTS, MAX_WAIT_SECONDS
 from webfold.reasons import Reason, Refusal
 from webfold.run import Run
@@ -22,6 +24,7 @@ ATTEMPTS = {Reason.RATE_LIMITED: 8, Reason.SERVER_ERROR: 5, Reason.NETWORK: 5, R
 FIRST_BACKOFF_SECONDS = 0.2
 # After this many URLs in a row have failed for good, the host is down, and trying each again only wastes the night.
 HOST_DOWN_AFTER = 30
+CONNECTIONS_PER_TAB = 6
 
 
 class Host:
@@ -45,17 +48,32 @@ class Fetcher:
         self.crawler, self.run, self.options = crawler, run, run.options
         self.connections = asyncio.Semaphore(run.options.workers)
         self.hosts: defaultdict[str, Host] = defaultdict(Host)
+        self.delay = run.options.delay
+        self.cache = HttpCache(run.options.http_cache, run) if run.options.http_cache else None
+
+    def for_browser(self) -> Fetcher:
+        """A fetcher for what one rendered page asks for. The page has already waited its turn."""
+        fetcher = copy.copy(self)
+        fetcher.connections, fetcher.hosts, fetcher.delay = asyncio.Semaphore(CONNECTIONS_PER_TAB), defaultdict(Host), 0
+        return fetcher
 
     async def get(self, url: str, headers: dict[str, str] | None = None, **meta: Any) -> Response:
-        """One hop: a success, a redirect or a 304. Anything else raises a Refusal."""
+        """One hop: a success, a redirect or a 304. Anything else raises a Refusal. `meta` may hold method and body."""
+        is_get = meta.get("method", "GET") == "GET"
+        cache = self.cache if is_get else None
+        if cache and (cached := cache.get(url, headers, meta.get("download_maxsize"))):
+            judge(cached)
+            return cached
         host, attempt = self.hosts[urls.host(url)], 0
         while True:
             attempt += 1
             try:
                 response = await self.download(host, url, headers, meta)
+                if cache:
+                    cache.put(url, headers, response)
                 judge(response)
             except Refusal as refusal:
-                if attempt >= attempts_allowed(refusal, host):
+                if attempt >= attempts_allowed(refusal, host) or not (is_get or refusal.reason is Reason.RATE_LIMITED):
                     host.failures_in_a_row = host.failures_in_a_row + 1 if refusal.reason in ATTEMPTS else 0
                     raise
                 await self.back_off(host, refusal, attempt)
@@ -84,9 +102,10 @@ class Fetcher:
         engine = self.crawler.engine
         assert engine
         async with self.connections:
-            await host.wait_turn(self.options.delay)
+            await host.wait_turn(self.delay)
             try:
-                response = await engine.download_async(Request(url, headers=headers, meta=meta))
+                method, body = meta.get("method", "GET"), meta.get("body")
+                response = await engine.download_async(Request(url, None, method, headers, body, meta=meta))
             except Refusal:
                 raise
             except Exception as error:
@@ -147,12 +166,11 @@ def judge(response: Response) -> None:
     if 200 <= status < 300 or status == 304 or (status in REDIRECTS and b"Location" in response.headers):
         return
     detail = f"HTTP {status} {STATUS_NAMES.get(status, '')}".strip()
-    if response.headers.get(b"cf-mitigated") == b"challenge":
-        raise Refusal(Reason.CHALLENGE, detail)
-    if status >= 500 or status in (407, 408, 425):
-        raise Refusal(Reason.SERVER_ERROR, detail)
     known = {401: Reason.DENIED, 403: Reason.DENIED, 404: Reason.GONE, 410: Reason.GONE, 429: Reason.RATE_LIMITED}
-    raise Refusal(known.get(status, Reason.REJECTED), detail)
+    reason = known.get(status, Reason.SERVER_ERROR if status >= 500 or status in (408, 425) else Reason.REJECTED)
+    refusal = Refusal(Reason.CHALLENGE if response.headers.get(b"cf-mitigated") == b"challenge" else reason, detail)
+    refusal.response = response
+    raise refusal
 
 
 def header(response: Response, name: bytes) -> str | None:

@@ -1,4 +1,4 @@
-"""Pages that stand in for content: a login form, a bot challenge, an app's empty shell."""
+"""Pages that stand in for content: a login form or a bot challenge."""
 
 import re
 from typing import Literal
@@ -12,7 +12,6 @@ type Wall = Literal["login", "challenge"]
 # A page with more text than this has something to say, whatever form it also holds.
 WALL_TEXT_BYTES = 1200
 BARE_FORM_TEXT_BYTES = 80
-SHELL_TEXT_BYTES = 120
 LOGIN_TITLE = re.compile(r"\b(log|sign)[ -]?(in|on)\b|authenticat|anmeld|connexion|iniciar sesi|ログイン|登录", re.I)
 CHALLENGE_TITLE = re.compile(
     r"just a moment|attention required|checking your browser|are you a (robot|human)|verify (that )?you are (a )?human"
@@ -44,8 +43,3 @@ def wall_of(root: Element, html: bytes, text: bytes) -> Wall | None:
     if (challenged or (len(text) < WALL_TEXT_BYTES and CHALLENGE_MARKUP.search(html))) and root.find(".//pre") is None:
         return "challenge" if own_text_bytes(root) < WALL_TEXT_BYTES else None
     return None
-
-
-def needs_browser(root: Element) -> bool:
-    """Whether scripts have yet to write the page's content."""
-    return False

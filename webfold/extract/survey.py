@@ -8,7 +8,8 @@ from lxml import etree
 from webfold.errors import PageError
 from webfold.extract.document import PDF_TYPE, Element, base_href, decode, parse
 from webfold.extract.outline import outline
-from webfold.extract.stand_ins import Wall, needs_browser, wall_of
+from webfold.extract.shells import Need, needs_browser
+from webfold.extract.stand_ins import Wall, wall_of
 from webfold.limits import MAX_LINKS_PER_PAGE
 from webfold.packing import digest, pack, unpack
 from webfold.urls import base_of, resolve, split_fragment
@@ -29,7 +30,7 @@ class Survey:
     text_digest: bytes
     refresh: str | None
     wall: Wall | None
-    needs_browser: bool
+    needs_browser: Need | None
 
 
 def survey(url: str, body: bytes, content_type: str | None, rendered: bool = False) -> Survey:
@@ -40,7 +41,7 @@ def survey(url: str, body: bytes, content_type: str | None, rendered: bool = Fal
     hrefs: list[str] = list(dict.fromkeys(HREFS(root)))
     if len(hrefs) > MAX_LINKS_PER_PAGE:
         raise PageError(f"it has over {MAX_LINKS_PER_PAGE:,} links")
-    shell = not rendered and needs_browser(root)
+    shell = None if rendered else needs_browser(root)
     etree.strip_elements(root, "script", "style", with_tail=False)
     text = etree.tostring(root, method="text", encoding="utf-8")
     return Survey(

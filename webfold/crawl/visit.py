@@ -1,0 +1,138 @@
+"""One page in one tab: when it has finished writing itself, and what it then holds."""
+
+import asyncio
+import re
+import time
+from typing import Any, NamedTuple
+
+import orjson
+from playwright.async_api import CDPSession, Error, Page
+
+from webfold.crawl.relay import Relay
+from webfold.extract.shells import PLACEHOLDER
+from webfold.limits import MAX_SCROLLS, MEGABYTE
+from webfold.options import Options
+from webfold.reasons import Reason, Refusal
+
+POLL_SECONDS = 0.05
+QUIET_SECONDS = 0.1
+# How long a page is given for its timers and for text that keeps changing; one with little text gets longer.
+TIMER_SECONDS, THIN_TIMER_SECONDS = 1.5, 5
+# A page that has text and has stopped changing waits this long for a request that may never end.
+STALL_SECONDS = 5
+THIN_TEXT = 200
+SCREENS_A_ROUND = 10
+APOLOGY = re.compile(
+    r"error|fail|wrong|unable|(could|can) ?n.t|unauthori|forbidden|denied|expired|(log|sign).?in", re.I
+)
+
+
+class Rendering(NamedTuple):
+    url: str  # Where the page's scripts left it.
+    html: bytes | None  # UTF-8. None if they sent the browser to another page.
+
+
+class Measure(NamedTuple):
+    text: int = 0
+    own_text: int = 0  # Outside links and menus.
+    start: str = ""  # Of the own text.
+    loaded: bool = False
+    timers: bool = False
+    short_timers: bool = False
+
+    @property
+    def is_thin(self) -> bool:
+        return self.own_text < THIN_TEXT
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.own_text or (self.is_thin and bool(PLACEHOLDER.search(self.start)))
+
+
+class Visit:
+    def __init__(self, relay: Relay, options: Options, endless: set[str]) -> None:
+        """`endless` holds the requests that earlier pages waited for in vain."""
+        self.relay, self.options, self.endless = relay, options, endless
+        self.deadline = time.monotonic() + options.timeout
+        self.seen = Measure()
+
+    async def read(self, page: Page, devtools: CDPSession) -> Rendering:
+        self.devtools = devtools
+        if css := self.options.wait_for:
+            await self.wait_for(page, css)
+        await self.settle()
+        if self.options.scroll:
+            await self.scroll()
+        if self.relay.moved_to:
+            return Rendering(self.relay.moved_to, None)
+        self.judge()
+        found = await self.call("snapshot", self.relay.url, self.options.max_page_mb * MEGABYTE)
+        if found["html"] is None:
+            raise Refusal(Reason.TOO_LARGE, "over the size limit once rendered")
+        return Rendering(found["url"], found["html"].encode())
+
+    async def call(self, function: str, *arguments: object) -> Any:
+        """A function of in_page.js."""
+        expression = f"__webfold.{function}(...{orjson.dumps(arguments).decode()})"
+        call = {"expression": expression, "returnByValue": True, "awaitPromise": True}
+        reply = await self.devtools.send("Runtime.evaluate", call)
+        if "exceptionDetails" in reply:
+            raise Refusal(Reason.BROWSER, "its scripts left nothing that can be read")
+        return reply["result"].get("value")
+
+    @property
+    def goes_on(self) -> bool:
+        return not self.relay.moved_to and time.monotonic() < self.deadline
+
+    async def wait_for(self, page: Page, css: str) -> None:
+        while self.goes_on:
+            if await page.locator(f"css={css}").count():
+                return
+            await asyncio.sleep(POLL_SECONDS)
+        if not self.relay.moved_to:
+            missing = Refusal(Reason.TIMEOUT, f"--wait-for {css!r} matched nothing in {self.options.timeout:g} s")
+            raise self.relay.failures.get("own", missing)
+
+    async def settle(self) -> None:
+        changed = answered = time.monotonic()
+        while self.goes_on:
+            before, count = self.seen, self.relay.count
+            await asyncio.sleep(POLL_SECONDS)
+            try:
+                self.seen = seen = Measure(**await self.call("measure"))
+            except Error as error:
+                if not re.search("context was destroyed|navigated|find (default execution )?context", error.message):
+                    raise
+                continue  # It is loading itself again.
+            now = time.monotonic()
+            changed = now if seen.text != before.text else changed
+            awaited = [url for url in self.relay.pending.values() if seen.is_empty or url not in self.endless]
+            if awaited or (self.relay.count != count and now - changed < TIMER_SECONDS):
+                answered = now
+            if awaited or not (seen.loaded or self.relay.pending):
+                if not seen.is_empty and now - changed > STALL_SECONDS:
+                    self.endless.update(awaited)
+                    return
+            elif now - answered >= QUIET_SECONDS:
+                expects_more = seen.timers if seen.is_thin else seen.short_timers
+                patience = THIN_TIMER_SECONDS if seen.is_empty else TIMER_SECONDS
+                if now - answered > patience or not (expects_more or now - changed < QUIET_SECONDS):
+                    return
+
+    async def scroll(self) -> None:
+        for _ in range(MAX_SCROLLS):
+            before = self.seen.text
+            moved = self.goes_on and await self.call("scroll", SCREENS_A_ROUND)
+            await self.settle()
+            if not moved and self.seen.text == before:
+                return
+
+    def judge(self) -> None:
+        """A page that says next to nothing because its data did not come is a failure, not a short page."""
+        seen, failures = self.seen, self.relay.failures
+        if seen.is_thin and "own" in failures and (seen.is_empty or APOLOGY.search(seen.start)):
+            raise failures["own"]
+        if seen.is_empty and (seen.own_text or seen.text < THIN_TEXT) and "other" in failures:
+            raise Refusal(Reason.BROWSER, failures["other"].detail)
+        if seen.is_empty and self.relay.pending:
+            raise Refusal(Reason.TIMEOUT, f"it was still loading in the browser after {self.options.timeout:g} s")
