@@ -35,7 +35,7 @@ def test_without_a_base_links_stay_as_written_unless_they_run_a_script():
 
 def test_references_are_defined_once_in_a_file_and_do_not_capture_prose():
     numbers = {}
-    assert draft_of('<a href="/a">a</a> x[1]').render(references=numbers) == "[a][1] x\\[1]\n\n[1]: http://a.test/a\n"
+    assert draft_of('<a href="/a">a</a> x[1]').render(references=numbers) == "[a][1] x\\[1\\]\n\n[1]: http://a.test/a\n"
     second = draft_of('<a href="/a">a</a> <a href="/b">b</a>').render(references=numbers)
     assert second == "[a][1] [b][2]\n\n[2]: http://a.test/b\n"
 

@@ -20,7 +20,7 @@ AMBIGUOUS = re.compile(
       | (?<=_)(?<!__)(?:(?<![^\W_]_)|(?!_*+[^\W_]))_*
       | (?<=<)(?=[A-Za-z/!?\x00-\x1f]|[^ <>@]{1,64}@)
       | (?<=&)(?=\#?[A-Za-z0-9]{1,32};)
-      | (?<=\[)(?=[ ]?\d{1,9}[ ]?\]|\^)
+      | (?<=\[)(?:[ ]?\d{1,9}[ ]?\](?!\()|(?=\^))
       | (?<=\])(?=\()
       | (?<=[`~$])
     )""",
@@ -65,8 +65,8 @@ def escape_prose(text: str, paired: str = DELIMITERS, unpaired_prefix: str = "")
         first = match[0][0]
         if first in DELIMITERS and first not in paired:
             return (unpaired_prefix + first) * len(match[0])
-        if first == "[" and text[match.end()] != "^":
-            return IF_REFERENCES + first
+        if first == "[" and len(match[0]) > 1:
+            return f"{IF_REFERENCES}{match[0][:-1]}{IF_REFERENCES}]"
         return ("\\" + first) * len(match[0])
 
     return AMBIGUOUS.sub(escape, text)
