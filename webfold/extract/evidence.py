@@ -1,11 +1,10 @@
 """Read one page against the rest of its site: which text is its own, and where each block lies relative to that."""
 
-from collections import Counter
-from dataclasses import dataclass
 from enum import IntEnum
 
 from webfold.extract import block
 from webfold.extract.block import Outline, Role
+from webfold.extract.repeats import Repeats
 
 LINK_WEIGHT = 0.15  # A page's own links are weaker evidence of content than its own prose.
 CLAIMED_CHROME_WEIGHT = 0.1
@@ -23,52 +22,6 @@ class Zone(IntEnum):
     END = 4  # Among the page's own paragraphs, with none after it.
     START = 5  # Among them, with none before it.
     INSIDE = 6
-
-
-@dataclass(frozen=True, slots=True)
-class Repeats:
-    """On how many of the sampled pages each text and name occurs. Those on too few are left out."""
-
-    pages: int
-    texts: dict[int, int]
-    titles: dict[int, int]
-    openings: frozenset[int]  # Of blocks whose text starts the same way on most pages.
-    names: frozenset[int]
-    kinds: frozenset[int]
-    families: frozenset[int]
-
-    def title_of(self, page: Outline) -> int:
-        """The block that holds the page's title, or 0. A heading on many pages names the site or a section."""
-        best = text = found = 0
-        for index, digest, rank in page.headings:
-            if self.titles.get(digest, 0) * 2 > self.pages or (rank < block.FORMAL_TITLE and digest in self.titles):
-                continue
-            if rank > best or (rank, digest) == (best, text):  # A bar at the top may repeat the title below it.
-                best, text, found = rank, digest, index
-        return found
-
-
-def count_repeats(pages: list[Outline], min_pages: int) -> Repeats:
-    texts, titles, names, kinds, openings = (Counter[int]() for _ in range(5))
-    for page in pages:
-        texts.update({item.digest for item in page.blocks})
-        titles.update({heading.digest for heading in page.headings})
-        names.update({item.name for item in page.blocks})
-        kinds.update({item.kind for item in page.blocks if item.flags & block.CLASSED})
-        openings.update({item.name ^ item.opening for item in page.blocks})
-
-    def common(counts: Counter[int], least: float = min_pages) -> dict[int, int]:
-        return {key: count for key, count in counts.items() if count >= least}
-
-    return Repeats(
-        pages=len(pages),
-        texts=common(texts),
-        titles=common(titles),
-        openings=frozenset(common(openings, max(min_pages, len(pages) / 2))),
-        names=frozenset(common(names)),
-        kinds=frozenset(common(kinds)),
-        families=frozenset(common(Counter(page.family for page in pages))),
-    )
 
 
 class Reading:
@@ -104,7 +57,8 @@ class Reading:
                 prose[index], fresh[index] = sum(prose[first:end]), sum(fresh[first:end])
                 weight[index] = sum(weight[first:end])
                 titled[index] = titled[index] or True in titled[first:end]
-            elif (pages := texts.get(digest, 1)) == 1 or pages <= half:
+            elif (count := texts.get(digest, 0)) <= half:
+                pages = count / repeats.copies or 1
                 fresh[index] = size / pages
                 prose[index] = (size - linked) / pages
                 weight[index] = prose[index] + (0 if flags & block.IN_PAGE else LINK_WEIGHT * linked / pages)
@@ -126,7 +80,7 @@ class Reading:
             if titled[index] and blocks[index].role == Role.MAIN and weight[index] * 4 >= weight[main]:
                 main = index
         carries = weight[parent] >= 0.3 * weight[0] or blocks[parent].role == Role.MAIN
-        series = self._series(main, children)
+        series = self._series(main, children) | self._sections(parent, main, children)
         framed = carries and self._is_frame(parent, main, children)
         written = [index for index in children if titled[index] or self._is_written(index)] if carries else []
         closing = [index for index in children if blocks[index].flags & (block.HEADING | block.CODE)][-1:]
@@ -136,7 +90,7 @@ class Reading:
             child = blocks[index]
             if titled[index] or (framed and index == main and not series):
                 self.spine.add(index)
-            elif index in series or (index > children.start and self._is_fellow_section(index, main)):
+            elif index in series:
                 continue
             elif child.offset + child.size <= self.title_offset:
                 zones[index] = Zone.ABOVE
@@ -146,9 +100,16 @@ class Reading:
             elif framed:
                 zones[index] = self._zone_in_frame(index, main, parent)
             elif index >= last:
-                zones[index] = Zone.AFTER if open_plan and not child.flags & (block.PROSE | block.LOOSE) else Zone.END
+                zones[index] = Zone.AFTER if open_plan and self._is_afterword(index, children) else Zone.END
             elif written and index <= written[0]:
                 zones[index] = Zone.START
+
+    def _is_afterword(self, index: int, children: range) -> bool:
+        """Whether a block is a box with next to no written text after it."""
+        if self.blocks[index].flags & (block.PROSE | block.LOOSE):
+            return False
+        later = self.blocks[index + 1 : children.stop]
+        return sum([item.size for item in later if item.flags & block.PROSE]) <= LONGEST_TEMPLATED
 
     def _zone_in_frame(self, index: int, main: int, parent: int) -> Zone:
         if self.titled[main] or (not self.titled[parent] and self.blocks[main].role == Role.MAIN):
@@ -172,12 +133,23 @@ class Reading:
             return set()
         return series
 
-    def _is_fellow_section(self, index: int, main: int) -> bool:
-        """Whether a block is a section like the heaviest one, only shorter."""
-        one, other = self.blocks[index], self.blocks[main]
-        if self.titled[main] or not one.flags & other.flags & block.HEADED or one.role >= block.FIRST_CHROME_ROLE:
-            return False
-        return index != main and one.offset > self.title_offset and one.linked < 0.25 * one.size and one.links <= 3
+    def _sections(self, parent: int, main: int, children: range) -> set[int]:
+        """Boxes below the title that each open with a heading, as the parts of one text do."""
+        blocks = self.blocks
+        headed = {
+            index
+            for index in children
+            if blocks[index].flags & block.HEADED and blocks[index].role < block.FIRST_CHROME_ROLE
+            if blocks[index].offset > self.title_offset and not self.titled[index]
+        }
+        if len(headed) > 2 and self.title_offset >= 0 and not self.titled[parent]:
+            return headed
+        if main not in headed:
+            return set()
+        headed = {
+            index for index in headed if blocks[index].linked * 4 < blocks[index].size and blocks[index].links <= 3
+        }
+        return headed | {main} if headed - {main} else set()
 
     def _alike(self, index: int, lead: int) -> bool:
         one, other = self.blocks[index], self.blocks[lead]

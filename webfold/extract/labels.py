@@ -40,7 +40,8 @@ PRECEDENCE = {word: (rank, role) for rank, (role, words) in enumerate(CLAIMS.ite
 
 OPENING_LENGTH = 96
 OPENINGS = {
-    Role.PAGER: r"(?:«|‹|←|<+|\[)*(?:prev(?:ious)?|next|older|newer)(?:(?:post|page|article|topic|chapter)s?)?(?![a-z,-])",
+    Role.PAGER: r"(?:«|‹|←|<+|\[)*(?:prev(?:ious)?|next|older|newer)"
+    r"(?:(?:post|page|article|topic|chapter)s?)?(?![a-z,-])",
     Role.BREADCRUMBS: r"youarehere|home(?:>|»|›|/|→)",
     Role.RELATED: r"(?:related|similar)(?:posts|articles|stories|products|threads|items|news)|morestories|readnext"
     r"|you(?:may|might)also(?:like|enjoy)|customers(?:also|whobought|whoviewed)|most(?:read|popular)",

@@ -1,6 +1,7 @@
 """Split what lies directly in a box into runs: an inner box, a paragraph, a line of loose text, many paragraphs."""
 
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from lxml import etree
@@ -12,13 +13,14 @@ UNREAD = ("script", "style")
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 WRITTEN = HEADINGS | frozenset("p pre ul ol dl blockquote figure address details math".split())
 INLINE = frozenset(
-    "a abbr acronym b bdi bdo big br cite code del dfn em font i img input ins kbd label mark nobr q s samp select small "
-    "span strike strong sub sup time tt u var wbr".split()
+    "a abbr acronym b bdi bdo big br cite code del dfn em font i img input ins kbd label mark nobr q s samp select "
+    "small span strike strong sub sup time tt u var wbr".split()
 )
 SOLID = WRITTEN - {"ul", "ol"} | {"", "svg", "select", "button"}  # Any other tag, custom ones too, may be a box.
 MEDIA = ("img", "video", "audio", "iframe", "object", "embed")
 WHITE_SPACE = b" \t\n\r\f"
 EDGE = 4  # How many runs at each end of a long box are told apart.
+MOST_KINDS = 24  # And how many kinds of box between them.
 
 
 class Run(NamedTuple):
@@ -125,27 +127,26 @@ def _line(children: list[Element], pieces: list[bytes], start: int, stop: int, f
 
 def _merged(runs: list[Run], apart: set[Element]) -> list[Run]:
     """Join the paragraphs and repeated boxes in the middle of a long box, where no template has a slot."""
-    groups: list[list[Run]] = []
+    plain = [False] * len(runs)
     seen: dict[tuple[str, str | None], int] = {}
-    joinable = False
-    for index, run in enumerate(runs):
-        plain = bool(run.flags & block.PROSE) and run.tag != "h1"
-        if run.tag and not plain:
+    for index, run in enumerate(runs[:-EDGE]):
+        if run.tag and run.elements[0] in apart:
+            continue
+        plain[index] = index >= EDGE and bool(run.flags & block.PROSE)
+        if not run.flags & block.PROSE:
             key = run.tag, run.elements[0].get("class")
             seen[key] = seen.get(key, 0) + 1
-            plain = seen[key] > EDGE or len(groups) > 100
-        plain = plain and not (run.flags & block.HEADING and index == len(runs) - EDGE - 1)
-        plain = (
-            plain
-            and EDGE <= index < len(runs) - EDGE
-            and not (run.tag and run.elements[0] in apart and len(groups) < 200)
-        )
-        if plain and joinable:
-            groups[-1].append(run)
-        else:
-            groups.append([run])
-        joinable = plain
-    return [group[0] if len(group) == 1 else _joined(group) for group in groups]
+            plain[index] = seen[key] > EDGE or len(seen) > MOST_KINDS
+    plain[-EDGE - 1] &= not runs[-EDGE - 1].flags & block.HEADING  # It stays with what it is about.
+    # A joined run takes the text at both its ends, so loose text beside one has to be part of it.
+    joins = [
+        plain[index] or (not run.tag and True in plain[max(0, index - 1) : index + 2]) for index, run in enumerate(runs)
+    ]
+    merged: list[Run] = []
+    for joined, pairs in groupby(zip(joins, runs, strict=True), key=itemgetter(0)):
+        group = [run for _, run in pairs]
+        merged += [_joined(group)] if joined and len(group) > 1 else group
+    return merged
 
 
 def _joined(runs: list[Run]) -> Run:

@@ -9,7 +9,7 @@ from webfold.extract.block import peek
 PAGES_PER_SHAPE = 100
 FEWEST_PER_SHAPE = 6
 MOST_PAGES = 600
-MOST_SHAPES = 2000
+MOST_SHAPES = 300
 
 
 @dataclass(slots=True)
@@ -50,10 +50,11 @@ def sample(outlines: Iterable[tuple[str, bytes]]) -> list[tuple[bytes, float]]:
 
 def _trim(shapes: dict[int, _Shape], limit: int) -> tuple[int, int]:
     """Lower the limit for each shape until the sample fits; return it, and the sample's size."""
-    while (
-        held := sum(min(limit, len(shape.held)) for shape in shapes.values())
-    ) > MOST_PAGES and limit > FEWEST_PER_SHAPE:
+    while limit > FEWEST_PER_SHAPE and sum(min(limit, len(shape.held)) for shape in shapes.values()) > MOST_PAGES:
         limit = max(FEWEST_PER_SHAPE, limit * 3 // 4)
+    pages = sum(shape.pages for shape in shapes.values())
     for shape in shapes.values():
-        shape.trim(limit)
-    return limit, held
+        shape.trim(
+            max(limit, PAGES_PER_SHAPE * shape.pages // pages)
+        )  # Many rare shapes must not crowd out a common one.
+    return limit, sum(len(shape.held) for shape in shapes.values())

@@ -3,10 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from math import inf
+from operator import itemgetter
 
 from webfold.extract.block import Block, Outline
-from webfold.extract.evidence import Reading, Repeats, Zone
+from webfold.extract.evidence import Reading, Zone
 from webfold.extract.plan import Finding
+from webfold.extract.repeats import Repeats
 from webfold.extract.tally import Tally
 from webfold.extract.verdict import CLAIMED, judge
 
@@ -66,19 +68,37 @@ def tally_slots(pages: Pages, repeats: Repeats) -> tuple[dict[int, Tally], list[
                 key = keys[index] = slot_of(item, keys[parent], repeats)
                 tally = tallies.get(key) or tallies.setdefault(key, Tally(keys[parent]))
                 tally.add(reading, index, item.digest in repeats.texts, number, stands_for)
+            if reading.titled[parent]:
+                _note_fellows(
+                    keys[box.first_child : box.end_child], reading.titled[box.first_child : box.end_child], tallies
+                )
         filled.append(keys)
     return tallies, filled
+
+
+def _note_fellows(siblings: list[int], titled: list[bool], tallies: dict[int, Tally]) -> None:
+    if True in titled:
+        lead = siblings[titled.index(True)]
+        for key in set(siblings):
+            fellows = tallies[key].fellows
+            fellows[lead] = fellows.get(lead, 0) + 1
 
 
 def _standing(tally: Tally, tallies: dict[int, Tally]) -> tuple[float, bool]:
     """The share of its layout's pages that have the slot, and whether its parent holds the title.
 
-    The layout is the nearest box around it that holds the title or the bulk of the text.
+    The layout is the nearest box around it that holds the title or the bulk of the text. Outside the content,
+    layouts part ways in one box, and the slot next to it that holds the title tells them apart.
     """
     parent = layout = tallies[tally.parent]
     while max(layout.titled, layout.share) < 0.8 * layout.count:
         layout = tallies[layout.parent]
-    return tally.seen / layout.opened, parent.titled * 2 >= parent.count
+    presence = tally.seen / layout.opened
+    if tally.fellows and tally.zone() <= Zone.OUTSIDE:
+        fellow, together = max(tally.fellows.items(), key=itemgetter(1, 0))
+        if together * 2 > tally.seen:
+            presence = max(presence, together / tallies[fellow].seen)
+    return presence, parent.titled * 2 >= parent.count
 
 
 def shared_chrome(pages: Pages, reasons: Reasons, repeats: Repeats, min_pages: int) -> dict[int, Finding]:

@@ -55,6 +55,7 @@ class Tally:
     zones: list[int] = field(default_factory=lambda: [0] * len(Zone))
     roles: dict[int, int] = field(default_factory=dict)
     flags: dict[int, int] = field(default_factory=dict)
+    fellows: dict[int, int] = field(default_factory=dict)  # The slots next to it that held the title.
     openings: dict[int, int] = field(default_factory=dict)
 
     def add(self, reading: Reading, index: int, repeated: bool, page: int = 0, stands_for: float = 1) -> None:

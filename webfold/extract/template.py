@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 from webfold.extract import block
 from webfold.extract.block import unpack
-from webfold.extract.evidence import Reading, Repeats, Zone, count_repeats
+from webfold.extract.evidence import Reading, Zone
 from webfold.extract.plan import Address, Cut, Finding, Plan, Sweep
+from webfold.extract.repeats import Repeats, count_repeats
 from webfold.extract.sample import sample
 from webfold.extract.slots import BODY, Slot, judge_slots, shared_chrome, slot_of, tally_slots
 from webfold.extract.sweeps import learn_sweeps
@@ -87,14 +88,11 @@ class _Planner:
 
     def _reason(self, index: int, slot: Slot | None) -> str | None:
         reading = self.reading
-        item, zone = reading.blocks[index], reading.zones[index]
+        item, zone, prose = reading.blocks[index], reading.zones[index], reading.prose[index]
         if reading.titled[index] or (slot and not slot.reason):
             return None
-        prose = reading.prose[index]
-        below_title = zone > Zone.OUTSIDE or (zone == Zone.OUTSIDE and reading.landmarked[index])
-        by_chance = not slot or (slot.reason == LINKS and zone >= Zone.END)
-        if by_chance and below_title and item.links > FEW_LINKS and item.size > reading.fresh[0] - reading.fresh[index]:
-            return None  # An index page's list, even if it is the menu of other pages.
+        if (not slot or (slot.reason == LINKS and zone >= Zone.END)) and self._is_index(index):
+            return None
         usual = slot and item.size <= slot.most_size and prose <= max(slot.most_prose, item.size * 0.45)
         if slot and usual and (not slot.claim or item.role >= block.FIRST_CHROME_ROLE or item.linked * 2 >= item.size):
             return slot.reason
@@ -106,6 +104,13 @@ class _Planner:
         alone = Tally(BODY)
         alone.add(reading, index, item.digest in self.template.repeats.texts)
         return judge(alone.profile(slot.presence if slot and item.role >= block.FIRST_CHROME_ROLE else 0))
+
+    def _is_index(self, index: int) -> bool:
+        """Whether a block is the list that an index page exists for, even if it is the menu of other pages."""
+        reading = self.reading
+        item, zone = reading.blocks[index], reading.zones[index]
+        below_title = zone > Zone.OUTSIDE or (zone == Zone.OUTSIDE and reading.landmarked[index])
+        return below_title and item.links > FEW_LINKS and item.size > reading.fresh[0] - reading.fresh[index]
 
     def _cut(self, index: int, address: Address, finding: Finding) -> None:
         item = self.reading.blocks[index]
@@ -123,7 +128,9 @@ class _Planner:
         for index, address in list(self.kept) if bars else ():
             item = blocks[index]
             finding = bars.get((item.digest, item.size))
-            if finding and not titled[index] and item.flags & block.CLASSED and (index, address) in self.kept:
+            if not finding or titled[index] or not item.flags & block.CLASSED or self._is_index(index):
+                continue
+            if (index, address) in self.kept:  # Not if it lay in an earlier echo.
                 self._cut(index, address, finding)
                 inside = (*address, item.start)
                 self.kept = [(i, at) for i, at in self.kept if i != index and at[: len(inside)] != inside]
@@ -131,7 +138,8 @@ class _Planner:
 
     def _region(self) -> Address:
         """The innermost box around the title that holds all that is kept."""
-        blocks, region = self.reading.blocks, ()
+        blocks = self.reading.blocks
+        region: Address = ()
         while len(inside := [index for index, address in self.kept if address == region]) == 1:
             if not (blocks[inside[0]].end_child and self.reading.titled[inside[0]]):
                 break

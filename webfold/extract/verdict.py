@@ -137,6 +137,8 @@ def _judge_inner(slot: Profile) -> str | None:
     ):
         return _same(slot)
     if slot.zone == Zone.AFTER:
+        if slot.links > FEW_LINKS and slot.repeated < 0.5 and slot.presence < 0.8 and not slot.flags & block.HEADED:
+            return None  # Some pages go on to list their own subpages.
         if slot.linked >= 0.5 and slot.own < 0.4 and (slot.beside_title or not slot.landmarked):
             return LINKS
         if slot.landmarked:

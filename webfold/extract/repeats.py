@@ -1,0 +1,67 @@
+"""Count what a site's pages have in common."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from webfold.extract import block
+from webfold.extract.block import Outline
+
+
+@dataclass(frozen=True, slots=True)
+class Repeats:
+    """On how many of the sampled pages each text and name occurs. Those on too few are left out."""
+
+    pages: int
+    copies: int
+    texts: dict[int, int]
+    titles: dict[int, int]
+    openings: frozenset[int]  # Of blocks whose text starts the same way on most pages.
+    names: frozenset[int]
+    kinds: frozenset[int]
+    families: frozenset[int]
+
+    def title_of(self, page: Outline) -> int:
+        """The block that holds the page's title, or 0. A heading on many pages names the site or a section."""
+        best = text = found = 0
+        for index, digest, rank in page.headings:
+            if self.titles.get(digest, 0) * 2 > self.pages or (rank < block.FORMAL_TITLE and digest in self.titles):
+                continue
+            if rank > best or (rank, digest) == (best, text):  # A bar at the top may repeat the title below it.
+                best, text, found = rank, digest, index
+        return found
+
+
+def count_repeats(pages: list[Outline], min_pages: int) -> Repeats:
+    texts, titles, names, kinds, openings = (Counter[int]() for _ in range(5))
+    for page in pages:
+        texts.update({item.digest for item in page.blocks})
+        titles.update({heading.digest for heading in page.headings})
+        names.update({item.name for item in page.blocks})
+        kinds.update({item.kind for item in page.blocks if item.flags & block.CLASSED})
+        openings.update({item.name ^ item.opening for item in page.blocks})
+
+    def common(counts: Counter[int], least: float = min_pages) -> dict[int, int]:
+        return {key: count for key, count in counts.items() if count >= least}
+
+    copies = _copies(pages, texts)
+    repeated = max(min_pages, min(min_pages * copies, len(pages) // 2 + 1))
+    return Repeats(
+        pages=len(pages),
+        copies=copies,
+        texts=common(texts, repeated),
+        titles=common(titles, repeated),
+        openings=frozenset(common(openings, max(min_pages, len(pages) / 2))),
+        names=frozenset(common(names)),
+        kinds=frozenset(common(kinds)),
+        families=frozenset(common(Counter(page.family for page in pages))),
+    )
+
+
+def _copies(pages: list[Outline], texts: Counter[int]) -> int:
+    """How many pages carry a typical page's longest paragraph: above 1 where a manual is kept in several versions."""
+    counts = []
+    for page in pages:
+        paragraphs = [item for item in page.blocks if item.flags & block.PROSE and texts[item.digest] * 2 <= len(pages)]
+        longest = max(paragraphs, key=lambda item: item.size - item.linked, default=None)
+        counts.append(texts[longest.digest] if longest else 1)
+    return sorted(counts)[(len(counts) - 1) // 2] if counts else 1
