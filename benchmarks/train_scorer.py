@@ -44,8 +44,8 @@ WORDLESS_EVERY = 4
 WEIGHT_UNITS = 16
 TREES = {"objective": "cross_entropy", "num_threads": 1, "verbose": -1, "max_bin": 63, "num_leaves": 16}
 TREES |= {"feature_fraction": 0.3, "min_data_in_leaf": 150, "lambda_l2": 50, "seed": 0}
-FIRST_ROUND = TREES | {"num_iterations": 50, "learning_rate": 0.2}
-SECOND_ROUND = TREES | {"num_iterations": 100, "learning_rate": 0.12, "extra_trees": True}
+FIRST_ROUND = TREES | {"num_iterations": 70, "learning_rate": 0.16}
+SECOND_ROUND = TREES | {"num_iterations": 140, "learning_rate": 0.1, "extra_trees": True}
 
 
 @dataclass
@@ -73,7 +73,7 @@ def read_examples(path: Path) -> Iterator[Example]:
             layout = read_layout(whole_body(parse(record["html"])))
             words, wanted = [words_of(passage.text) for passage in layout.passages], words_of(record["content"])
             labels, counts = np.array(wanted_shares(words, wanted)), np.array([len(each) for each in words])
-            # F1 is averaged over pages, so a word of a short page counts for more. Labels that align badly count for less.
+            # F1 is averaged over pages, so a word of a short page counts for more. Ill-aligned labels count for less.
             aligned = min(1, (counts * labels).sum() / len(wanted)) ** 2
             weights = aligned * (np.minimum(counts, 300) + 2) / (0.7 * len(wanted) + 0.3 * counts.sum() + 50)
             if record["type"] == "documentation" and len(wanted) > LONG_MANUAL and labels.any():
@@ -130,7 +130,7 @@ def path_tokens(layout: Layout) -> list[list[str]]:
 class Trainer:
     """Each fit gives a model per fold, which has not seen that fold, and last a model that has seen everything.
 
-    A later round learns from earlier rounds' held-out answers, so it trusts them no more than they deserve on a new site.
+    A round learns from earlier rounds' held-out answers, so it trusts them no more than they deserve on a new site.
     """
 
     def __init__(self, examples: Sequence[Example]) -> None:
@@ -154,7 +154,7 @@ class Trainer:
         first = self.fit_forests(tables, FIRST_ROUND)
         for table, page, fold in zip(tables, features, folds, strict=True):
             table += page.second_columns(first[fold].predict(table))
-        return list(map(scorer.Scorer, names, words, first, self.fit_forests(tables, SECOND_ROUND)))
+        return list(map(scorer.Scorer, names, words, first, self.fit_forests(tables, SECOND_ROUND), strict=True))
 
     def fit_tokens(self, pages: list[list[list[str]]], fewest_domains: int, strength: float) -> list[dict[str, int]]:
         by_domain = defaultdict(set)
@@ -210,7 +210,7 @@ def to_forest(booster: lightgbm.Booster) -> Forest:
             if "leaf_value" not in node:
                 gain = lowest(node["right_child"]) - lowest(node)
                 splits += [number, node["split_feature"], int(node["threshold"]), gain]
-                nodes += [node["left_child"], node["right_child"]]  # noqa: B909  The list is a queue.
+                nodes += [node["left_child"], node["right_child"]]
     return Forest(bias, splits)
 
 

@@ -1,62 +1,61 @@
-"""Find the elements that may be a page's title. Which of them is, the rest of the site shows."""
+"""Tell a page's own title from the site's name that is joined to it.
+
+A dash is cut only on evidence: what it joins is the site's name, or what is left is a heading of the page.
+"""
 
 import re
-from itertools import islice
-from zlib import crc32
+from collections.abc import Sequence
+from functools import lru_cache
 
-from webfold.extract.block import FIRST_CHROME_ROLE, FORMAL_TITLE, SURE_TITLE
-from webfold.extract.document import Element
-from webfold.extract.labels import label_of
-from webfold.extract.runs import squeezed, text_of
-
-MOST_HEADINGS = 10
-MOST_STAND_INS = 150
-STYLED = ("h4", "h5", "h6", "b", "strong", "big", "font")
-TITLE_CLASS = re.compile("title|headline|heading|caption|subject", re.IGNORECASE)
+SEPARATOR = re.compile(r"( (?:[-–—·•»«›/~>]|--|::|//) |: | ?[|｜] ?)")
+BRACKETED = re.compile(r"(.+) [(\[]([^()\[\]]+)[)\]]")
+MANUAL = re.compile(r". (?:API|[Mm]anual|[Dd]ocumentation)$")
+BARS = ("|", "｜")
+NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+MOST_PARTS = 8
 
 
-def likely_titles(body: Element, title: bytes) -> list[tuple[Element, int, int]]:
-    """Elements with their digest and a rank: being a high heading counts, and so does being in `<title>`."""
-    title = title.lower()
-    headings = list(islice(body.iter("h1", "h2", "h3"), MOST_HEADINGS))
-    if len(headings) == MOST_HEADINGS:
-        headings += [heading for heading in islice(body.iter("h1"), 2) if heading not in headings]
-    found = []
-    for heading in headings:
-        text, tag = text_of(heading), heading.tag
-        if text and (rank := FORMAL_TITLE * (_is_in(text, title) + (tag == "h1")) + (tag == "h2")):
-            if rank >= FORMAL_TITLE and next(heading.iterancestors("nav", "aside", "footer"), None) is not None:
-                rank = 1
-            found.append((heading, crc32(text), rank))
-    entries = [
-        heading for heading, _, rank in found if rank == FORMAL_TITLE and heading.find(".//a[@href]") is not None
-    ]
-    if len(entries) > 1:  # A listing that gives each entry an <h1>.
-        found = [candidate for candidate in found if candidate[0] not in entries]
-    if title and not any(rank >= SURE_TITLE for _, _, rank in found):
-        found += _stand_ins(body, title)
-    return found
+def split_title(title: str, headings: Sequence[str], site_names: Sequence[str]) -> tuple[str, str | None]:
+    """The page's title, and the site's name if that was cut off. `site_names` may hold the labels of the host too."""
+    pieces = SEPARATOR.split(title, MOST_PARTS)
+    cuts = [("".join(pieces[:at]), pieces[at].strip(), "".join(pieces[at + 1 :])) for at in range(1, len(pieces), 2)]
+    cuts = [cut for cut in cuts if cut[0] and cut[2]]
+    sites = {key for name in site_names if (key := comparable(name))}
+    keys = [key for heading in headings if (key := comparable(heading)) and key not in sites]
+    if comparable(title) in keys:
+        return title, None
+    if not cuts:
+        match = BRACKETED.fullmatch(title)
+        is_site = match and (comparable(match[2]) in sites or MANUAL.search(match[2]))
+        return (match[1], match[2]) if match and is_site else (title, None)
+    last_part = cuts[-1][2]
+    for before, separator, _ in reversed(cuts):
+        if comparable(before) in keys and separator != ":":
+            return _later_heading(before, last_part, keys)
+    for before, _, after in cuts:
+        if comparable(after) in sites:
+            return before, after
+    for before, separator, after in cuts:
+        if comparable(before) in sites and (separator != ":" or comparable(after) in keys):
+            return after, before
+    for before, _, after in cuts:
+        if comparable(after) in keys:
+            return after, before
+    before, separator, after = cuts[-1]
+    names_site = MANUAL.search(after) or any(len(site) > 3 and comparable(after).startswith(site) for site in sites)
+    is_heading_end = bool(keys) and keys[0].endswith(comparable(before))
+    if separator != ":" and (names_site or is_heading_end) and not any(comparable(after) in key for key in keys):
+        return before, after
+    return next(((before, last_part) for before, separator, _ in reversed(cuts) if separator in BARS), (title, None))
 
 
-def _is_in(text: bytes, title: bytes) -> bool:
-    text = text.lower().removesuffix("¶".encode()).removesuffix(b"#")
-    return bool(title) and ((text in title and len(text) * 8 > len(title)) or title in text)
+@lru_cache(maxsize=64)
+def comparable(text: str) -> str:
+    return NOT_ALPHANUMERIC.sub("", text.casefold())
 
 
-def _stand_ins(body: Element, title: bytes) -> list[tuple[Element, int, int]]:
-    """Elements that are no headings but say what `<title>` says: styled as a heading, or else standing alone."""
-    styled, alone = [], []
-    for element in islice(body.iter("div", "span", "p", "td", *STYLED), MOST_STAND_INS):
-        text = squeezed(element.text)
-        if len(text) > 2 and text.lower() in title and _is_in(text, title) and not _in_chrome(element):
-            parent = element.getparent()
-            if element.tag in STYLED or TITLE_CLASS.search(element.get("class", "")):
-                styled.append((element, crc32(text), SURE_TITLE))
-            elif not len(element) and parent is not None and parent.find(".//a") is None:
-                alone.append((element, crc32(text), SURE_TITLE))
-    return styled[:3] + alone[:1]
-
-
-def _in_chrome(element: Element) -> bool:
-    around = islice(element.iterancestors(), 4)
-    return any(box.tag == "a" or label_of(box, str(box.tag)).role >= FIRST_CHROME_ROLE for box in around)
+def _later_heading(first: str, last: str, keys: list[str]) -> tuple[str, str]:
+    """Where both ends of the title are headings, the site's name is the one higher on the page."""
+    if comparable(last) in keys[keys.index(comparable(first)) + 1 :]:
+        return last, first
+    return first, last

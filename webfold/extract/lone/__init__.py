@@ -10,7 +10,7 @@ from webfold.extract.lone.pruning import prune, whole_body
 from webfold.extract.lone.scorer import Scorer, load_scorer
 from webfold.extract.lone.selection import Selection
 
-# In theory a passage repays keeping at half the F1 in reach. Mending keeps more afterwards, so the bar is a little higher.
+# In theory a passage repays keeping at half the F1 in reach. Mending adds more, so the bar is a little higher.
 THRESHOLD_PER_F1 = 0.55
 CONFIDENT_F1 = 0.4
 SMALL_PAGE_BYTES = 1500

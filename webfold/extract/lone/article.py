@@ -29,10 +29,10 @@ def _skeleton(layout: Layout) -> str:
             parts.append(f"</{opened.pop()[1]}>")
         if box.tag not in BLOCKS or box.tag == "nav":
             continue
-        if box not in numbers or box.stop - box.start > 1:
-            if len(opened) < DEEPEST and box.parent is not None:
-                opened.append((box, box.tag if box.tag in ("article", "aside", "footer", "header", "ul") else "div"))
-                parts.append(f'<{opened[-1][1]} class="{_names(box)}">')
+        holds_blocks = box not in numbers or box.stop - box.start > 1
+        if holds_blocks and len(opened) < DEEPEST and box.parent is not None:
+            opened.append((box, box.tag if box.tag in ("article", "aside", "footer", "header", "ul") else "div"))
+            parts.append(f'<{opened[-1][1]} class="{_names(box)}">')
         if box in numbers:
             passage = layout.passages[numbers[box]]
             text = passage.text[:LONGEST_TEXT]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from webfold.extract.lone.columns import running_totals
 from webfold.extract.lone.cues import role_mask
 from webfold.extract.lone.passages import HEADINGS, Box, Layout
 
@@ -20,8 +21,7 @@ def chrome_around(layout: Layout, roles: Sequence[int]) -> list[Box | None]:
     around: list[Box | None] = [None]
     suspect = [ANYWHERE | OUTSIDE_CONTENT]
     for box in layout.boxes[1:]:
-        parent: int = box.parent.index  # type: ignore[union-attr]
-        own = roles[box.index]
+        parent, own = box.parent_index, roles[box.index]
         is_named = own & suspect[parent] and box.tag not in NEVER_CHROME and box not in wrappers
         around.append(box if is_named else around[parent])
         suspect.append(ANYWHERE if own & CONTENT else suspect[parent])
@@ -31,16 +31,10 @@ def chrome_around(layout: Layout, roles: Sequence[int]) -> list[Box | None]:
 def _wrappers(layout: Layout) -> set[Box]:
     """Boxes that hold the content, so that a class such as `has-sidebar` cannot be about all of them."""
     most = WRAPPER_SHARE * layout.size_totals[-1]
+    unlinked = running_totals(not passage.linked for passage in layout.passages)  # A menu can be most of a page too.
     wrappers = set()
     for box in reversed(layout.boxes):
-        holds_most = box.stop - box.start > 1 and box.tag not in LANDMARKS and layout.size(box) > most
-        if box.parent is not None and (
-            box in wrappers or box.tag == "main" or (holds_most and _has_writing(box, layout))
-        ):
+        holds_most = layout.size(box) > most and unlinked[box.stop] - unlinked[box.start] > 1
+        if box.parent and (box in wrappers or box.tag == "main" or (holds_most and box.tag not in LANDMARKS)):
             wrappers |= {box, box.parent}
     return wrappers
-
-
-def _has_writing(box: Box, layout: Layout) -> bool:
-    """A menu can be most of a short page too."""
-    return any(not layout.passages[index].linked for index in range(box.start, box.stop))

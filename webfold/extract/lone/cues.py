@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from webfold.extract.document import Element
-from webfold.extract.metadata import meta_tags
 from webfold.extract.lone.passages import Box
+from webfold.extract.metadata import meta_tags
 
 NAME = re.compile("[A-Z]?[a-z]{2,}|[A-Z]{2,}")
 LONGEST_LABEL = 160
@@ -27,7 +27,7 @@ ROLES = {
     "related": "related recommended recommendations similar popular trending upsell recent latest",
     "promotion": "share sharing social newsletter subscribe signup cta promo ad ads advertisement sponsor",
     "overlay": "<dialog dialog modal popup cookie cookies consent drawer overlay cart onetrust",
-    "byline": "author byline bio meta date <time tags signature",
+    "byline": "byline bio meta date <time tags signature",
     "contents": "toc contents",
     "prose": "entry prose rte richtext wysiwyg markdown cooked bbwrapper description postbody",
     "product": "product products price",
@@ -39,6 +39,7 @@ ROLES = {
     "list": "<li <dl",
     "cell": "<td",
     "noscript": "<noscript",
+    "speaker": "author username creator",
 }
 ROLE_BITS = {name: 1 << bit for bit, names in enumerate(ROLES.values()) for name in names.split()}
 

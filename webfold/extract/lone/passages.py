@@ -13,12 +13,13 @@ from lxml import etree
 from webfold.extract.document import Element
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-BLOCKS = frozenset(
+BLOCK_TAGS = (
     "address article aside blockquote body button caption center dd details dialog div dl dt fieldset figcaption "
     "figure footer form h1 h2 h3 h4 h5 h6 header hgroup legend li main menu nav noscript ol p pre section summary "
-    "table td th tr ul".split()
+    "table td th tr ul"
 )
-UNREAD = frozenset("audio canvas datalist iframe object script select style svg template textarea title video".split())
+UNREAD_TAGS = "audio canvas datalist iframe object script select style svg template textarea title video"
+BLOCKS, UNREAD = frozenset(BLOCK_TAGS.split()), frozenset(UNREAD_TAGS.split())
 SPECIAL = UNREAD | {"pre", "table", "nav", "math"}
 MOST_CHARACTERS_PER_DATA_CELL = 400
 
@@ -26,13 +27,13 @@ MOST_CHARACTERS_PER_DATA_CELL = 400
 class Box:
     """An element and the passages `start` to `stop - 1` in it."""
 
-    __slots__ = ("element", "images", "index", "parent", "start", "stop", "tag")
+    __slots__ = ("element", "images", "index", "parent", "parent_index", "start", "stop", "tag")
 
     def __init__(self, element: Element, tag: str, parent: Box | None) -> None:
         self.element = element
         self.tag = tag
         self.parent = parent
-        self.index = self.start = self.stop = -1
+        self.index = self.parent_index = self.start = self.stop = -1
         self.images = 0
 
 
@@ -125,6 +126,7 @@ def _register(box: Box | None, boxes: list[Box], start: int) -> None:
         box = box.parent
     for box in reversed(fresh):
         box.index, box.start = len(boxes), start
+        box.parent_index = box.parent.index if box.parent else -1
         boxes.append(box)
 
 

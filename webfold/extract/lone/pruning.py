@@ -21,7 +21,7 @@ def whole_body(root: Element) -> Element:
     for script in body.iter("script"):
         if not script.get("type", "").startswith("math/tex"):
             script.tag = DROPPED
-    etree.strip_elements(body, DROPPED, "style", with_tail=False)
+    etree.strip_elements(body, DROPPED, "style", "select", "datalist", with_tail=False)
     early = [child for head in root.iterchildren("head") for child in head if child.tag not in HEAD_TAGS]
     body[:0] = early
     body.extend([sibling for sibling in body.itersiblings() if sibling.tag not in HEAD_TAGS])

@@ -7,6 +7,7 @@ from itertools import accumulate, compress
 from operator import mul
 
 from webfold.extract.lone.chrome import chrome_around
+from webfold.extract.lone.cues import role_mask
 from webfold.extract.lone.features import Features
 from webfold.extract.lone.passages import HEADINGS, Box, Layout
 
@@ -17,6 +18,9 @@ LABELS = frozenset(("caption", "dt", "summary", *HEADINGS))
 EXHIBIT_NAME = re.compile(
     r"\b(?:math|katex|MathJax|equation|admonition|callout|footnotes?|tabpanel|tablist|tabbed)(?![a-z])"
 )
+SPEAKER = role_mask("speaker")
+SPEAKER_BYTES = range(3, 60)
+SHORTEST_SENTENCE_BYTES = 40
 PARAGRAPH_BYTES = 150
 MOST_CAPTION_PASSAGES = 2
 NEARLY_ALL = 0.8
@@ -30,7 +34,8 @@ class Selection:
         self.passages = layout.passages
         self.sizes = features.sizes
         self.title, self.in_title = features.title, features.in_title
-        self.chrome = chrome_around(layout, features.own_roles)
+        self.chrome = chrome_around(layout, features.names.own_roles)
+        self.roles = features.names.own_roles
         self.kept = [False] * len(self.passages)
         self.chances = [DOUBTFUL] * len(self.passages)
         self.children: list[list[Box]] = [[] for _ in layout.boxes]
@@ -51,6 +56,7 @@ class Selection:
 
     def keep_around(self, found: Sequence[int]) -> None:
         """Keep the box that holds these passages, and its fellows if it is one section of several."""
+        found = [index for index in found if self.chrome[index] is None] or found
         first, last = (min(found), max(found)) if found else (0, len(self.kept) - 1)
         region = [box for box in self.layout.boxes if box.start <= first and last < box.stop][-1]
         while (parent := region.parent) is not None and region.tag not in ("main", "article"):
@@ -75,6 +81,7 @@ class Selection:
         self._close_gaps()
         self._keep_exhibits()
         self._keep_labels()
+        self._keep_speakers()
         return self.kept
 
     def _keep_title(self) -> None:
@@ -99,7 +106,7 @@ class Selection:
 
     def _fill_regions(self) -> None:
         """Where nearly all of a box is kept, what lies between needs evidence against it."""
-        totals = [0, *accumulate(map(mul, self.sizes, self.kept))]
+        totals = [0, *accumulate(map(mul, self.sizes, self.kept, strict=True))]
         done = 0
         for box in self.layout.boxes:
             if box.start >= done and totals[box.stop] - totals[box.start] >= NEARLY_ALL * self.layout.size(box):
@@ -131,9 +138,9 @@ class Selection:
                 self.kept[start] = True
             elif box.tag == "table" and self.passages[start].whole:
                 self.kept[start] = first < start < last or self.chances[start] >= DOUBTFUL
-            elif start > first and EXHIBIT_NAME.search(f"{get('class')} {get('role')}"):
-                self.keep_all_of(box)
-            elif box.images and box.stop - start <= MOST_CAPTION_PASSAGES and self._is_figure(box):
+            elif (start > first and EXHIBIT_NAME.search(f"{get('class')} {get('role')}")) or (
+                box.images and box.stop - start <= MOST_CAPTION_PASSAGES and self._is_figure(box)
+            ):
                 self.keep_all_of(box)
 
     def _keep_labels(self) -> None:
@@ -141,6 +148,24 @@ class Selection:
         for index in reversed(range(max(first - 1, 0), last)):
             is_label = self.passages[index].box.tag in LABELS and self.chrome[index] is None
             self.kept[index] |= is_label and self.kept[index + 1]
+        for index in range(first + 1, last):  # What a sentence that ends in a colon leads up to.
+            is_sentence = self.kept[index - 1] and self.sizes[index - 1] > SHORTEST_SENTENCE_BYTES
+            if is_sentence and self.passages[index - 1].text.endswith(":"):
+                self.kept[index] |= self.chrome[index] is None
+
+    def _keep_speakers(self) -> None:
+        """In a thread, the name before each post, without which the posts would run together."""
+        names = {box.start for box in self.layout.boxes if self.roles[box.index] & SPEAKER}
+        speakers, waiting = [], None
+        for index in range(self.title + 1, len(self.kept)):
+            if self.kept[index] and waiting is not None:
+                speakers.append(waiting)
+                waiting = None
+            elif waiting is None and index in names and not self.kept[index] and self.sizes[index] in SPEAKER_BYTES:
+                waiting = index
+        if len(speakers) > 1:
+            for index in speakers:
+                self.kept[index] = True
 
     def _is_figure(self, box: Box) -> bool:
         before, after = box.start > 0 and self.kept[box.start - 1], any(self.kept[box.stop : box.stop + 1])
@@ -157,13 +182,12 @@ class Selection:
 
 def _run_of(box: Box, children: Sequence[Box], is_held: Sequence[bool]) -> Sequence[int]:
     """The children that read as one run with those that are held."""
-    if box.tag in LISTS and 2 * sum(is_held) >= len(children):
+    held = list(compress(range(len(children)), is_held))
+    if box.tag in LISTS and 2 * len(held) >= len(children):
         return range(len(children))
     if box.tag in LISTS or box.tag in TABLES:  # The first and last rows of a layout table are often chrome.
-        held = list(compress(range(len(children)), is_held))
         return range(held[0], held[-1]) if held else ()
-    held = [at for at, child in enumerate(children) if is_held[at] and child.tag in WRITING]
-    if not held:
+    if not any(children[at].tag in WRITING for at in held):
         return ()
     first, last = held[0], held[-1]
     while first and _is_plain_writing(children[first - 1]):
