@@ -30,7 +30,7 @@ class Features:
     def __init__(self, layout: Layout, name_weights: Mapping[str, int], word_weights: Mapping[str, int]) -> None:
         self.passages = passages = layout.passages
         self.names, self.groups = Names(layout, name_weights), Groups(layout)
-        self.sizes = list(map(sub, layout.size_totals[1:], layout.size_totals, strict=True))
+        self.sizes = list(map(sub, layout.size_totals[1:], layout.size_totals[:-1], strict=True))
         self.group_sizes, self.path_sizes = self.groups.sums(self.sizes), self.names.sums(self.sizes)
         self.texts = texts = [passage.text for passage in passages]
         self.linked = [passage.linked for passage in passages]
