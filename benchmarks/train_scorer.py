@@ -1,6 +1,6 @@
 """Train the lone-page scorer, and report its F1 under cross-validation grouped by domain.
 
-    pip install lightgbm==4.6.0 "scikit-learn>=1.8,<2"
+    pip install lightgbm==4.6.0 scikit-learn==1.9.0
     python benchmarks/train_scorer.py wcxb-dev.jsonl.zst
 
 The data has one JSON record a line, with `url`, `type`, `html`, and the wanted text as `content`. The shipped model was

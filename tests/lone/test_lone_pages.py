@@ -163,6 +163,19 @@ def test_a_small_plain_page_is_kept_whole():
     assert_reads(markdown, ["# Links", "Hello.", "Subscribe to nothing.", "[About]", "[Blog]", "1"])
 
 
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<div id="cookies"><h2>Cookies</h2><p>wanted</p></div>',
+        '<aside class="note"><p>wanted</p></aside>',
+        "<blockquote>Sail on.<footer>wanted</footer></blockquote>",
+        "<section><header><h2>wanted</h2></header><p>Sail on.</p></section>",
+    ],
+)
+def test_writing_that_is_named_like_chrome_is_kept(html):
+    assert "wanted" in read(f"<h1>Client</h1><p>It sails.</p>{html}<p>It stops.</p>")
+
+
 def test_a_plain_index_keeps_its_long_list_of_links():
     links = "".join(f'<li><a href="/{n}">Chapter {n}</a></li>' for n in range(200))
     markdown = read(f"<nav><ul>{MENU}</ul></nav><h1>Contents</h1><p>{SENTENCES[0]}</p><ul>{links}</ul>")

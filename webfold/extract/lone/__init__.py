@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 from webfold.extract.document import Element
+from webfold.extract.lone.chrome import LANDMARKS
 from webfold.extract.lone.features import Features
 from webfold.extract.lone.passages import Layout, read_layout
 from webfold.extract.lone.pruning import prune, whole_body
-from webfold.extract.lone.scorer import Scorer, load_scorer
 from webfold.extract.lone.selection import Selection
+
+if TYPE_CHECKING:
+    from webfold.extract.lone.scorer import Scorer
 
 # In theory a passage repays keeping at half the F1 in reach. Mending adds more, so the bar is a little higher.
 THRESHOLD_PER_F1 = 0.55
@@ -20,7 +24,7 @@ SURE = 0.7
 
 def extract_lone(root: Element) -> Element:
     """The page's `<body>`, with all but its content taken out."""
-    return _extract(root, lambda layout: choose(layout, load_scorer()))
+    return _extract(root, _choose_alone)
 
 
 def extract_with_readability(root: Element) -> Element:
@@ -35,7 +39,7 @@ def choose(layout: Layout, scorer: Scorer) -> list[bool]:
     chances = scorer.chances(features)
     if _is_small(selection):
         selection.keep_likely(chances, SURE)
-        selection.keep_all_of(next((box for box in layout.boxes if box.tag == "main"), layout.boxes[0]))
+        _keep_main(selection)
         return selection.mended()
     confidence = _expected_f1(chances, features.sizes)
     selection.keep_likely(chances, min(confidence * THRESHOLD_PER_F1, max(chances)))
@@ -50,6 +54,24 @@ def _extract(root: Element, chooser: Callable[[Layout], list[bool]]) -> Element:
     if layout.passages:
         prune(layout, chooser(layout))
     return body
+
+
+def _choose_alone(layout: Layout) -> list[bool]:
+    """A small page whose only chrome is in tags such as `<nav>` is not worth loading the model for."""
+    if layout.size_totals[-1] < SMALL_PAGE_BYTES:
+        selection = Selection(layout, Features(layout, {}, {}))
+        _keep_main(selection)
+        left_out = (chrome for chrome, is_kept in zip(selection.chrome, selection.kept, strict=True) if not is_kept)
+        if _is_small(selection) and all(chrome is not None and chrome.tag in LANDMARKS for chrome in left_out):
+            return selection.mended()
+    from webfold.extract.lone.scorer import load_scorer
+
+    return choose(layout, load_scorer())
+
+
+def _keep_main(selection: Selection) -> None:
+    boxes = selection.layout.boxes
+    selection.keep_all_of(next((box for box in boxes if box.tag == "main"), boxes[0]))
 
 
 def _choose_with_readability(layout: Layout) -> list[bool]:

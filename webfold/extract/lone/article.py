@@ -32,7 +32,9 @@ def _skeleton(layout: Layout) -> str:
         holds_blocks = box not in numbers or box.stop - box.start > 1
         if holds_blocks and len(opened) < DEEPEST and box.parent is not None:
             opened.append((box, box.tag if box.tag in ("article", "aside", "footer", "header", "ul") else "div"))
-            parts.append(f'<{opened[-1][1]} class="{_names(box)}">')
+            # Readability would throw away a whole page for a wrapper's class such as `has-sidebar`.
+            names = _names(box) if 2 * layout.size(box) < layout.size_totals[-1] else ""
+            parts.append(f'<{opened[-1][1]} class="{names}">')
         if box in numbers:
             passage = layout.passages[numbers[box]]
             text = passage.text[:LONGEST_TEXT]

@@ -60,9 +60,8 @@ class Selection:
         first, last = (min(found), max(found)) if found else (0, len(self.kept) - 1)
         region = [box for box in self.layout.boxes if box.start <= first and last < box.stop][-1]
         while (parent := region.parent) is not None and region.tag not in ("main", "article"):
-            has_fellows = (
-                _name(region)[1] and sum(_name(box) == _name(region) for box in self.children[parent.index]) > 1
-            )
+            name = _name(region)
+            has_fellows = name[1] and sum(_name(box) == name for box in self.children[parent.index]) > 1
             is_part = has_fellows or region.tag in WRITING or region.tag in ("li", "dd")
             if not is_part and self.layout.size(region) < NEARLY_ALL * self.layout.size(parent):
                 break
