@@ -31,7 +31,7 @@ def test_crawl_reports_each_block_and_shades_a_sample(tmp_path):
     report = parse((tmp_path / "report.html").read_bytes())
     rows = [[text_of(cell) for cell in row] for row in report.xpath("//table[@class='blocks']/tr")]
     assert ["div.bottom", "9", "the same text on many pages", "Acme Ltd, 1 High Street. All rights reserved."] in rows
-    sample = report.xpath("//figure[contains(figcaption, '0.html')]/div")[0]
+    sample = report.xpath("//*[@class='page'][contains(., 'Parameters')]")[0]
     shaded = " ".join(map(text_of, sample.xpath(".//*[@data-folded]")))
     assert "High Street" in shaded
     assert "pip install acme" in text_of(sample)

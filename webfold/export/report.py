@@ -19,7 +19,8 @@ from webfold.extract.template import Template
 from webfold.terminal import counted, one_line
 
 MOST_LAYOUTS = 30
-MOST_BLOCKS = 60  # For each layout, as are the next two.
+MOST_BLOCKS = 60  # For each layout, as are the next three.
+FEWEST_SAMPLES = 2
 MOST_SAMPLES = 4
 MOST_LISTED = 8
 LARGEST_SAMPLE = 400_000  # Bytes of HTML without its scripts and styles.
@@ -45,7 +46,8 @@ class Layout:
     regions: Counter[str] = field(default_factory=Counter)
     urls: list[str] = field(default_factory=list)
     rows: dict[tuple[str, str], Row] = field(default_factory=dict)
-    samples: dict[frozenset[tuple[str, str]], tuple[str, Markup]] = field(default_factory=dict)  # By rows.
+    samples: dict[str, Markup] = field(default_factory=dict)
+    shown: set[tuple[str, str]] = field(default_factory=set)  # The rows that some sample shows.
 
     def add(self, url: str, body: Element, region: Element, blocks: list[FoldedBlock]) -> None:
         self.pages += 1
@@ -62,9 +64,10 @@ class Layout:
                 row = self.rows.setdefault(key, Row(*key, text))
                 row.pages += 1
                 row.varies |= text != row.text
-        wanted = len(self.samples) < MOST_SAMPLES and frozenset(rows) not in self.samples
+        wanted = len(self.samples) < (FEWEST_SAMPLES if self.shown.issuperset(rows) else MOST_SAMPLES)
         if wanted and len(etree.tostring(body)) <= LARGEST_SAMPLE:
-            self.samples[frozenset(rows)] = url, shaded(body, blocks)
+            self.samples[url] = shaded(body, blocks)
+            self.shown.update(rows)
 
 
 def write_report(path: Path, template: Template, pages: Callable[[], Iterable[tuple[str, bytes, bytes]]]) -> None:

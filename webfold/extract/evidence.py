@@ -9,6 +9,7 @@ from webfold.extract.repeats import Repeats
 LINK_WEIGHT = 0.15  # A page's own links are weaker evidence of content than its own prose.
 CLAIMED_CHROME_WEIGHT = 0.1
 BULK = 0.6
+LONGEST_KICKER = 80
 LONGEST_TEMPLATED = 600
 
 
@@ -28,6 +29,7 @@ class Reading:
     """Each list has one value for each block of the page."""
 
     def __init__(self, page: Outline, repeats: Repeats) -> None:
+        self.repeats = repeats
         self.blocks = blocks = page.blocks
         title = repeats.title_of(page)
         self.titled = [False] * len(blocks)  # It holds the title.
@@ -93,6 +95,8 @@ class Reading:
             elif index in series:
                 continue
             elif child.offset + child.size <= self.title_offset:
+                if not carries and self._is_kicker(index, children):
+                    continue
                 zones[index] = Zone.ABOVE
                 open_plan = open_plan or not self.landmarked[index]
             elif index > children.start and blocks[index - 1].flags & block.HEADING and child.flags & block.PROSE:
@@ -103,6 +107,14 @@ class Reading:
                 zones[index] = Zone.AFTER if open_plan and self._is_afterword(index, children) else Zone.END
             elif written and index <= written[0]:
                 zones[index] = Zone.START
+
+    def _is_kicker(self, index: int, children: range) -> bool:
+        """Whether a block is a line right over the title that names the page's kind or section, and not the site."""
+        item = self.blocks[index]
+        plain = 0 < item.size < LONGEST_KICKER and item.links <= 1 and item.role < block.FIRST_CHROME_ROLE
+        return (
+            plain and index + 1 < children.stop and self.titled[index + 1] and not self.repeats.is_sitewide(item.digest)
+        )
 
     def _is_afterword(self, index: int, children: range) -> bool:
         """Whether a block is a box with next to no written text after it."""

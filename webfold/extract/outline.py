@@ -37,8 +37,7 @@ def outline(root: Element) -> bytes:
     if next(body.iter(*UNREAD), None) is not None:
         body = deepcopy(body)
         etree.strip_elements(body, *UNREAD, with_tail=False)
-    title = next(root.iterfind("head/title"), None)
-    return _Outliner(body, b"" if title is None else text_of(title)).outline(_family(root))
+    return _Outliner(body, root.findtext("head/title") or "").outline(_family(root))
 
 
 def _family(root: Element) -> int:
@@ -48,7 +47,7 @@ def _family(root: Element) -> int:
 
 
 class _Outliner:
-    def __init__(self, body: Element, title: bytes) -> None:
+    def __init__(self, body: Element, title: str) -> None:
         self.title = title
         self.headings = likely_titles(body, title)
         self.around_titles = {
@@ -72,7 +71,7 @@ class _Outliner:
             if priority > -1 / 3 and len(blocks) >= USUAL_BLOCKS:
                 break
             self._open(index, depth + 1, text)
-        identity = crc32(self.title)
+        identity = crc32(self.title.encode())
         for fields, elements in zip(reversed(blocks), reversed(self.elements), strict=True):
             if inside := blocks[fields[FIRST_CHILD] : fields[END_CHILD]]:
                 fields[LINKED] = sum([child[LINKED] for child in inside])

@@ -20,6 +20,9 @@ class Repeats:
     kinds: frozenset[int]
     families: frozenset[int]
 
+    def is_sitewide(self, digest: int) -> bool:
+        return self.texts.get(digest, 0) * 2 > self.pages
+
     def title_of(self, page: Outline) -> int:
         """The block that holds the page's title, or 0. A heading on many pages names the site or a section."""
         best = text = found = 0

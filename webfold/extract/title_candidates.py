@@ -4,56 +4,86 @@ import re
 from itertools import islice
 from zlib import crc32
 
+from lxml import etree
+
 from webfold.extract.block import FIRST_CHROME_ROLE, FORMAL_TITLE, SURE_TITLE
 from webfold.extract.document import Element
 from webfold.extract.labels import label_of
-from webfold.extract.runs import squeezed, text_of
 
 MOST_HEADINGS = 10
 MOST_STAND_INS = 150
+LONGEST_TITLE = 400
 STYLED = ("h4", "h5", "h6", "b", "strong", "big", "font")
 TITLE_CLASS = re.compile("title|headline|heading|caption|subject", re.IGNORECASE)
+WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+")
+SEPARATOR = re.compile(r" [-–—|·»(]")
+
+type Candidate = tuple[Element, int, int]  # With its digest and rank.
 
 
-def likely_titles(body: Element, title: bytes) -> list[tuple[Element, int, int]]:
-    """Elements with their digest and a rank: being a high heading counts, and so does being in `<title>`."""
-    title = title.lower()
+class _Title:
+    """What `<title>` says, as whole words."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text[:LONGEST_TITLE].lower()
+        self.words = _words(self.text)
+        self.first_part = _words(SEPARATOR.split(self.text, 1)[0])
+
+    def has(self, words: str) -> bool:
+        return words in self.words and len(words) > 2 and len(words) * 8 > len(self.words)
+
+    def matches(self, words: str) -> bool:
+        return self.has(words) or (self.first_part in words and len(self.first_part) * 3 > max(len(words), 8))
+
+
+def likely_titles(body: Element, title_text: str) -> list[Candidate]:
+    """Being a high heading raises a candidate's rank, and so does being in `<title>`."""
+    title = _Title(title_text)
     headings = list(islice(body.iter("h1", "h2", "h3"), MOST_HEADINGS))
     if len(headings) == MOST_HEADINGS:
         headings += [heading for heading in islice(body.iter("h1"), 2) if heading not in headings]
     found = []
     for heading in headings:
-        text, tag = text_of(heading), heading.tag
-        if text and (rank := FORMAL_TITLE * (_is_in(text, title) + (tag == "h1")) + (tag == "h2")):
+        text = (
+            etree.tostring(heading, method="text", encoding="unicode", with_tail=False)
+            if len(heading)
+            else heading.text
+        )
+        words, tag = _words(text or ""), heading.tag
+        if words.strip() and (rank := FORMAL_TITLE * (title.matches(words) + (tag == "h1")) + (tag == "h2")):
             if rank >= FORMAL_TITLE and next(heading.iterancestors("nav", "aside", "footer"), None) is not None:
                 rank = 1
-            found.append((heading, crc32(text), rank))
+            found.append((heading, crc32(words.encode()), rank))
     entries = [
         heading for heading, _, rank in found if rank == FORMAL_TITLE and heading.find(".//a[@href]") is not None
     ]
     if len(entries) > 1:  # A listing that gives each entry an <h1>.
         found = [candidate for candidate in found if candidate[0] not in entries]
-    if title and not any(rank >= SURE_TITLE for _, _, rank in found):
+    if title.text and not any(rank >= SURE_TITLE for _, _, rank in found):
         found += _stand_ins(body, title)
     return found
 
 
-def _is_in(text: bytes, title: bytes) -> bool:
-    text = text.lower().removesuffix("¶".encode()).removesuffix(b"#")
-    return bool(title) and ((text in title and len(text) * 8 > len(title)) or title in text)
+def _words(text: str) -> str:
+    return f" {' '.join(WORD.findall(text.strip()[:LONGEST_TITLE].lower()))} "
 
 
-def _stand_ins(body: Element, title: bytes) -> list[tuple[Element, int, int]]:
+def _stand_ins(body: Element, title: _Title) -> list[Candidate]:
     """Elements that are no headings but say what `<title>` says: styled as a heading, or else standing alone."""
     styled, alone = [], []
     for element in islice(body.iter("div", "span", "p", "td", *STYLED), MOST_STAND_INS):
-        text = squeezed(element.text)
-        if len(text) > 2 and text.lower() in title and _is_in(text, title) and not _in_chrome(element):
-            parent = element.getparent()
+        text = (element.text or "").strip()
+        if (
+            len(text) > 2
+            and text[:3].lower() in title.text
+            and title.has(words := _words(text))
+            and not _in_chrome(element)
+        ):
+            candidate, parent = (element, crc32(words.encode()), SURE_TITLE), element.getparent()
             if element.tag in STYLED or TITLE_CLASS.search(element.get("class", "")):
-                styled.append((element, crc32(text), SURE_TITLE))
+                styled.append(candidate)
             elif not len(element) and parent is not None and parent.find(".//a") is None:
-                alone.append((element, crc32(text), SURE_TITLE))
+                alone.append(candidate)
     return styled[:3] + alone[:1]
 
 

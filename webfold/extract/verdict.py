@@ -9,6 +9,7 @@ SAME_TEXT = "the same text on many pages"
 SAME_PICTURE = "the same image on many pages"
 LINKS = "links beside the content"
 FORMULA = "a line of the template with each page's details"
+LABEL = "a heading over folded links"
 SWEPT = "the same links after each part of the content"
 CLAIMED = {
     Role.CONTENTS: "a table of contents beside the content",
@@ -88,7 +89,7 @@ def _is_menu(slot: Profile) -> bool:
     if slot.own >= 0.6 and (slot.size > LONGEST_PARAGRAPH or (slot.linked < 0.2 and not regular)):
         return False
     if slot.zone == Zone.ABOVE or (slot.zone <= Zone.BEFORE and not slot.landmarked):
-        return slot.zone <= Zone.OUTSIDE or slot.linked >= 0.4
+        return slot.zone <= Zone.OUTSIDE or slot.linked >= 0.4 or slot.same
     if slot.flags & block.IN_PAGE and not slot.same:
         return slot.zone <= Zone.AFTER
     if slot.zone == Zone.START and slot.presence >= 0.8 and slot.linked >= 0.4:
@@ -109,13 +110,6 @@ def _judge_outer(slot: Profile) -> str | None:
     if slot.landmarked and (slot.linked < 0.5 or (slot.links < 2 and slot.zone == Zone.ABOVE and not slot.same)):
         plain = slot.role == Role.AUTHORED or slot.flags & (block.PROSE | block.HEADED)
         return _same(slot) if slot.presence >= 0.8 and not plain else None
-    if (
-        slot.flags & block.HEADING
-        and slot.beside_title
-        and slot.zone == Zone.ABOVE
-        and not (slot.formula or slot.links)
-    ):
-        return None  # A line over the title that says what kind of page this is.
     if slot.same:
         return _same(slot) if slot.presence >= 0.3 or slot.linked >= 0.5 or not slot.flags & block.PROSE else None
     if slot.own < 0.45 and slot.linked >= 0.4 and slot.presence >= 0.3:
@@ -125,7 +119,7 @@ def _judge_outer(slot: Profile) -> str | None:
 
 def _judge_inner(slot: Profile) -> str | None:
     """From the title on, a slot is content, however often it repeats, unless it is plainly the template's."""
-    if slot.presence < 0.5 or slot.role == Role.AUTHORED or slot.flags & block.HEADING:
+    if slot.presence < 0.5 or slot.role in (Role.AUTHORED, Role.MAIN) or slot.flags & block.HEADING:
         return None
     written = slot.flags & (block.PROSE | block.HEADED)
     if (
