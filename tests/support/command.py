@@ -8,6 +8,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 WEBFOLD = str(ROOT / "bin/webfold")
 SCRAPY = str(Path(sys.executable).with_name("scrapy"))
+STAND_IN_PYTHON = ["env", f"PYTHONPATH={ROOT}:{ROOT / 'tests/support/stand_in_network'}", sys.executable, "-P"]
+ON_STAND_IN_NETWORK = [*STAND_IN_PYTHON, "-m", "webfold"]
 
 
 def run(command, *, status=0, cwd=None, **settings):

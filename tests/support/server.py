@@ -61,10 +61,10 @@ class Server(ThreadingHTTPServer):
 class Site:
     """`routes` maps a path and query to a function that is given the handler, and calls its `reply`."""
 
-    def __init__(self, tls=None, host="127.0.0.1"):
+    def __init__(self, tls=None, host="127.0.0.1", port=0):
         self.routes, self.requests = {}, []
         self.fallback = lambda request: request.reply("Not found", 404)
-        self.server = Server((host, 0), Handler)
+        self.server = Server((host, port), Handler)
         self.server.site = self
         if tls:
             self.server.socket = tls.wrap_socket(self.server.socket, server_side=True)

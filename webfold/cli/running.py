@@ -34,12 +34,15 @@ def crawl(run: Run, verbose: bool) -> None:
     gc.disable()
     from scrapy.crawler import AsyncCrawlerProcess
     from scrapy.settings import Settings
+    from twisted.logger import globalLogBeginner
 
     settings = Settings()
     settings.setmodule("webfold.settings")
     settings.setdict({"SPIDER_MODULES": [f"webfold.spiders.{run.job.spider}"], "LOG_VERSIONS": []})
     if not verbose:
         logging.disable()
+        # Or Twisted would print its own tracebacks, as it does for a certificate that names no host.
+        globalLogBeginner.beginLoggingTo([], discardBuffer=True, redirectStandardIO=False)
     process = AsyncCrawlerProcess(settings, install_root_handler=verbose)
     crawling = process.crawl(run.job.spider, run=run)
     gc.freeze()

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from scrapy import Request
@@ -92,15 +93,15 @@ class GuardedHandler(HTTP11DownloadHandler):
         pool = GuardedPool(reactor)  # type: ignore[no-untyped-call]
         pool.maxPersistentPerHost, pool.endpoint_for = self._pool.maxPersistentPerHost, self.endpoint_for
         self._pool = pool
+        # Each new set of TLS options reads all the trusted certificates again.
+        self.tls_options: Callable[[bytes, int], Any] = lru_cache(64)(self._contextFactory.creatorForNetloc)  # type: ignore[arg-type]
 
     def endpoint_for(self, scheme: bytes, host: bytes, port: int) -> Any:
         source = (self._bind_address, 0) if isinstance(self._bind_address, str) else self._bind_address
         # Twisted's own time-out must come second, so that the failure is reported as the request's.
         timeout = self._crawler.settings.getfloat("DOWNLOAD_TIMEOUT") + 1
         endpoint: Any = GuardedEndpoint(self.guard, host.decode().lower(), port, timeout, source)
-        if scheme == b"http":
-            return endpoint
-        return wrapClientTLS(self._contextFactory.creatorForNetloc(host, port), endpoint)  # type: ignore[call-arg,misc,arg-type]
+        return endpoint if scheme == b"http" else wrapClientTLS(self.tls_options(host, port), endpoint)
 
     async def download_request(self, request: Request) -> Response:
         if transfers := request.meta.get("transfers"):

@@ -23,6 +23,9 @@
   window.setInterval = watched(setInterval, true);
   window.clearTimeout = window.clearInterval = (id) => { timers.delete(id); clearTimeout(id); };
 
+  let leaving = false;
+  window.navigation?.addEventListener("navigate", (event) => { leaving ||= !event.destination.sameDocument; });
+
   // The children that a reader sees: those of an open shadow root, and what fills each slot.
   const shown = (node) => {
     if (node.shadowRoot) return node.shadowRoot.childNodes;
@@ -52,6 +55,7 @@
       own_text: own,
       start,
       loaded: document.readyState === "complete",
+      leaving,
       timers: timers.size > 0,
       short_timers: [...timers.values()].includes(true),
     };

@@ -80,6 +80,7 @@ class Relay:
         self.document: Response | None = document  # The page itself, until the browser has asked for it.
         self.transfers = Transfers()
         self.pending: dict[asyncio.Task[None], str] = {}
+        self.announced: set[object] = set()  # Requests that the page has begun and not yet seen end.
         self.count = 0
         self.moved_to: str | None = None
         self.failures: dict[str, Refusal] = {}  # The first from its "own" site, and from any "other".
@@ -128,7 +129,7 @@ class Relay:
         except Refusal as refusal:
             if not isinstance(refusal.response, Response):
                 raise
-            self.note(wanted, refusal)
+            self.note(wanted, Refusal(Reason.LOGIN, refusal.detail) if refusal.response.status == 401 else refusal)
             return refusal.response
         if looks_like_login((response.headers.get(b"Location") or b"").decode(errors="replace")):
             self.note(wanted, Refusal(Reason.LOGIN, "a redirect to a login page"))

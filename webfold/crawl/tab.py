@@ -74,12 +74,19 @@ class Tab:
         self.page = page
         page.on("crash", lambda _: self.crashed())
         page.on("close", lambda _: self.crashed())
+        page.on("request", lambda request: self.relay.announced.add(request) if self.relay else None)
+        page.on("requestfinished", self.on_request_end)
+        page.on("requestfailed", self.on_request_end)
         page.on("popup", lambda popup: popup.close())
         await page.add_init_script(files("webfold.crawl").joinpath("in_page.js").read_text())
         self.devtools = await page.context.new_cdp_session(page)
         self.top_frame = (await self.devtools.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
         self.devtools.on("Fetch.requestPaused", self.on_request)
         await self.devtools.send("Fetch.enable")
+
+    def on_request_end(self, request: object) -> None:
+        if self.relay:
+            self.relay.announced.discard(request)
 
     def on_request(self, event: dict[str, Any]) -> None:
         relay, wanted = self.relay, Wanted.paused_in(event)

@@ -37,6 +37,7 @@ class Measure(NamedTuple):
     own_text: int = 0  # Outside links and menus.
     start: str = ""  # Of the own text.
     loaded: bool = False
+    leaving: bool = False
     timers: bool = False
     short_timers: bool = False
 
@@ -114,7 +115,9 @@ class Visit:
                     self.endless.update(awaited)
                     return
             elif now - answered >= QUIET_SECONDS:
-                expects_more = seen.timers if seen.is_thin else seen.short_timers
+                # On a busy machine a request takes a while to get from the page to the relay, and back.
+                in_transit = seen.leaving or len(self.relay.announced) > len(self.relay.pending)
+                expects_more = in_transit or (seen.timers if seen.is_thin else seen.short_timers)
                 patience = THIN_TIMER_SECONDS if seen.is_empty else TIMER_SECONDS
                 if now - answered > patience or not (expects_more or now - changed < QUIET_SECONDS):
                     return

@@ -32,7 +32,7 @@ WIDGET = re.compile(
     re.I,
 )
 PLACEHOLDER = re.compile(
-    r"\bloading\b[\w ]{0,24}(\.\.|…|\s*$)|please wait|one moment|(enable|requires?|needs?) javascript"
+    r"\bloading\b([\w ]{0,24}(\.\.|…)|\s*$)|please wait|one moment|(enable|requires?|needs?) javascript"
     r"|wird geladen|chargement|cargando|読み込み中|加载中",
     re.I,
 )
