@@ -67,7 +67,7 @@ def deploy(node: Node, daemon: subprocess.Popen[bytes], egg: bytes) -> bool:
     """False if the daemon has ended."""
     while daemon.poll() is None:
         try:
-            node.deploy(str(time.time_ns()), egg)
+            node.deploy(str(int(time.time())), egg)  # As scrapyd-deploy numbers them, since the highest runs.
             return True
         except NodeDownError:
             time.sleep(0.1)

@@ -37,6 +37,8 @@ def describe_values(parser: argparse.ArgumentParser, file: object) -> None:
         if isinstance(action, argparse._SubParsersAction):
             for command in action.choices.values():
                 describe_values(command, file)
+        elif action.choices:
+            action.choices = list(action.choices)  # shtab takes any mapping for a table of subcommands.
         elif "|" in metavar and metavar.islower():
             action.choices = metavar.split("|")
         elif any(word in metavar for word in PATH_WORDS) and not set(action.option_strings) & set(URL_PATHS):

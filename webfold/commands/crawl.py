@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import json
 import shlex
 import sys
@@ -47,6 +48,8 @@ class Command(crawl.Command):
         try:
             with showing_progress(run.progress, enabled=not self.logs):
                 crawling = process.crawl(crawler, run=run, **launch.scrapyd)
+                gc.freeze()  # All that Scrapy has loaded stays alive, so collecting it is wasted time.
+                gc.set_threshold(50_000)
                 process.start()
         finally:
             run.close()

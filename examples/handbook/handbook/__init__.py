@@ -1,0 +1,1 @@
+"""A Scrapy project of your own that builds on webfold."""
