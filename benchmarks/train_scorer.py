@@ -33,7 +33,7 @@ from webfold.extract.lone.cues import label_of, label_tokens, opening_tokens
 from webfold.extract.lone.features import Features
 from webfold.extract.lone.forest import UNITS_PER_LOGIT, Forest
 from webfold.extract.lone.passages import Layout, read_layout
-from webfold.extract.lone.pruning import whole_body
+from webfold.extract.lone.pruning import readable_body
 
 FOLDS = 5
 WORD = re.compile("[\u3040-\u30ff\u3400-\u9fff]|[^\\W_\u3040-\u30ff\u3400-\u9fff]+")
@@ -70,7 +70,7 @@ def words_of(text: str) -> list[str]:
 def read_examples(path: Path) -> Iterator[Example]:
     with zstd.open(path, options={zstd.DecompressionParameter.window_log_max: 31}) as file:
         for number, record in enumerate(map(orjson.loads, file)):
-            layout = read_layout(whole_body(parse(record["html"])))
+            layout = read_layout(readable_body(parse(record["html"])))
             words, wanted = [words_of(passage.text) for passage in layout.passages], words_of(record["content"])
             labels, counts = np.array(wanted_shares(words, wanted)), np.array([len(each) for each in words])
             # F1 is averaged over pages, so a word of a short page counts for more. Ill-aligned labels count for less.

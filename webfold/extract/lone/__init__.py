@@ -8,7 +8,7 @@ from webfold.extract.document import Element
 from webfold.extract.lone.chrome import LANDMARKS
 from webfold.extract.lone.features import Features
 from webfold.extract.lone.passages import Layout, read_layout
-from webfold.extract.lone.pruning import prune, whole_body
+from webfold.extract.lone.pruning import prune, readable_body
 from webfold.extract.lone.selection import Selection
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def choose(layout: Layout, scorer: Scorer) -> list[bool]:
 
 
 def _extract(root: Element, chooser: Callable[[Layout], list[bool]]) -> Element:
-    body = whole_body(root)
+    body = readable_body(root)
     layout = read_layout(body)
     if layout.passages:
         prune(layout, chooser(layout))

@@ -10,21 +10,17 @@ from webfold.extract.lone.cues import HIDING_STYLE, label_of, label_tokens, role
 from webfold.extract.lone.passages import BLOCKS, UNREAD, Box, Layout
 
 DROPPED = "webfold-dropped"
-HEAD_TAGS = frozenset(("base", "link", "meta", "noscript", "script", "style", "template", "title"))
 REVEALED_SHARE = 0.8
 CHROME = role_mask("menu", "header", "footer", "aside", "promotion", "overlay")
 
 
-def whole_body(root: Element) -> Element:
-    """The body, with what a browser would show in it and libxml2 leaves in the head or after `</body>`."""
+def readable_body(root: Element) -> Element:
+    """The body without scripts, styles and drop-down lists. MathJax keeps its formulas in scripts, so those stay."""
     body = next(root.iterchildren("body"))
     for script in body.iter("script"):
         if not script.get("type", "").startswith("math/tex"):
             script.tag = DROPPED
     etree.strip_elements(body, DROPPED, "style", "select", "datalist", with_tail=False)
-    early = [child for head in root.iterchildren("head") for child in head if child.tag not in HEAD_TAGS]
-    body[:0] = early
-    body.extend([sibling for sibling in body.itersiblings() if sibling.tag not in HEAD_TAGS])
     return body
 
 
