@@ -82,14 +82,14 @@ def test_deep_and_wide_pages_are_folded():
     menu = "<nav><a href='/'>Home</a></nav>"
     deep = {f"/{n}": f"{menu}{'<div>' * 1500}<h1>Deep {n}</h1><p>Buried {n}" for n in range(3)}
     assert text_of(fold_site(deep)["/1"].content) == "Deep 1 Buried 1"
-    rows = "".join(f"<div class='row-{n:x}x'>cell #</div>text" for n in range(5000))
+    rows = "".join(f"text #<div class='row-{n:x}x'>cell #</div>" for n in range(5000))
     wide = {f"/{n}": f"{menu}<h1>Wide {n}</h1>{rows.replace('#', str(n))}" for n in range(3)}
-    assert text_of(fold_site(wide)["/1"].content) == "Wide 1" + " cell 1 text" * 5000
+    assert text_of(fold_site(wide)["/1"].content) == "Wide 1" + " text 1 cell 1" * 5000
 
 
 PIECES = st.sampled_from(
     [
-        *"<div> </div> <nav> </nav> <p> </p> <br> <hr> <main> </main> <table><tr><td> <td> </table> <b> </b>".split(),
+        *"<div> </div> <nav> </nav> <p> </p> <br> <hr> <main> </main> <table><tr><td> <td> </table> <b> </b>".split(),  # noqa: SIM905
         *(
             "<div class='footer'>",
             "<a href='/a'>link</a>",

@@ -141,3 +141,25 @@ def test_a_site_with_no_chrome_is_kept_whole():
     write = Writer(14)
     site = {f"/{n}": document(f"Note {n}", f"<h1>Note {n}</h1>{write.paragraphs()}") for n in range(4)}
     assert all(plan.known and not plan.cuts for plan in plans_for(site).values())
+
+
+def test_a_page_keeps_its_own_picture_and_loses_the_logo():
+    page = """<div><a href="/"><img src="/logo.png"></a></div><h1>Strip {0}</h1>
+        <div><a href="/large/{0}"><img src="/strip-number-{0}.png"></a></div><div>Drawn by Acme Ltd</div>"""
+    folded = fold_site({f"/{n}": document(f"Strip {n}", page.format(n)) for n in range(4)})
+    assert folded["/2"].content.xpath(".//img/@src") == ["/strip-number-2.png"]
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "<p>Acme Ltd, 1 High Street</p>",
+        "<p data-keep>Warning: anvils are heavy.</p>",
+        "<pre data-keep>make install</pre><p data-keep>This needs a compiler.</p>",
+        "<p data-keep>Lift with your knees.</p><footer>Acme Ltd</footer>",
+    ],
+)
+def test_a_last_line_that_every_page_has_is_a_footer_unless_it_belongs_to_the_text(ending):
+    write = Writer(15)
+    page = f"<p>{links(MENU, '{}', ' | ')}</p><hr><h1 data-keep>%s</h1><p data-keep>%s</p>{ending}"
+    assert_exact({f"/{title}": document(title, page % (title, write.words(30))) for title in write.titles(4)})

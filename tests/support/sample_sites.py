@@ -6,7 +6,7 @@ webfold reads none of these.
 
 import random
 
-SYLLABLES = "ka lo mi ren sta vu dor pel quin tas bri nom ul fen gar ith os wen".split()
+SYLLABLES = "ka lo mi ren sta vu dor pel quin tas bri nom ul fen gar ith os wen".split()  # noqa: SIM905
 
 
 class Writer:

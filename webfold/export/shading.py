@@ -15,7 +15,35 @@ LONGEST_EXCERPT = 140
 PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z_-]*\d?")  # Needs no escape in CSS, and is no serial number.
 TABLE_PARTS = frozenset(("table", "thead", "tbody", "tfoot", "tr", "td", "th"))
 KEPT_TAGS = TABLE_PARTS | frozenset(
-    "a b blockquote br code dd div dl dt em h1 h2 h3 h4 h5 h6 hr i li ol p pre span strong sub sup ul".split()
+    [
+        "a",
+        "b",
+        "blockquote",
+        "br",
+        "code",
+        "dd",
+        "div",
+        "dl",
+        "dt",
+        "em",
+        "h1",
+        "h2",
+        "h3",
+        "h4",
+        "h5",
+        "h6",
+        "hr",
+        "i",
+        "li",
+        "ol",
+        "p",
+        "pre",
+        "span",
+        "strong",
+        "sub",
+        "sup",
+        "ul",
+    ]
 )
 # No attribute of the page's own survives, so nothing in a sample can run, fetch or lead anywhere.
 CLEANER = nh3.Cleaner(tags=set(KEPT_TAGS), attributes={"*": {"data-folded", "data-media"}}, link_rel=None)

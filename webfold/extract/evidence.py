@@ -117,9 +117,11 @@ class Reading:
         )
 
     def _is_afterword(self, index: int, children: range) -> bool:
-        """Whether a block is a box with next to no written text after it."""
-        if self.blocks[index].flags & (block.PROSE | block.LOOSE):
-            return False
+        """Whether a block is a box with next to no written text after it, or a line that ends the site's pages."""
+        item = self.blocks[index]
+        if item.flags & (block.PROSE | block.LOOSE):
+            ends_body = index + 1 == self.blocks[0].end_child and index > children.start
+            return ends_body and self.repeats.is_sitewide(item.digest) and not self.blocks[index - 1].flags & block.CODE
         later = self.blocks[index + 1 : children.stop]
         return sum([item.size for item in later if item.flags & block.PROSE]) <= LONGEST_TEMPLATED
 

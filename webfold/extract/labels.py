@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 from zlib import crc32
 
@@ -24,13 +25,15 @@ CLAIMS = {
     "tab tabs tabbed tablist tabset tabpanel",
     Role.BREADCRUMBS: "breadcrumb breadcrumbs crumbs crumb",
     Role.PAGER: "pager pagination paginator prev prevnext pagenav",
-    Role.RELATED: "related relatedposts recommended recommendations upsell upsells trending popular",
+    Role.RELATED: "related relatedposts recommended recommendations upsell upsells crosssell crosssells recentlyviewed "
+    "trending popular",
     Role.PROMOTION: "share sharing sharedaddy social newsletter subscribe promo ad ads advert advertisement "
     "cookie cookies consent feedback respond",
-    Role.STAMP: "lastmod lastupdated updated modified printfooter",
-    Role.SIDEBAR: "<aside aside sidebar complementary",
-    Role.CONTENTS: "toc tableofcontents",
-    Role.MENU: "<nav nav navbar navigation navheader navfooter navbox topnav subnav sidenav menu menubar toolbar",
+    Role.STAMP: "lastmod lastupdated lastmodified lastedited printfooter",
+    Role.SIDEBAR: "<aside aside sidebar complementary facets",
+    Role.CONTENTS: "toc ofcontents",
+    Role.MENU: "<nav nav navbar navigation navheader navfooter navbox topnav subnav sidenav menu menubar toolbar "
+    "dropdown catlinks",
     Role.FOOTER: "<footer footer contentinfo copyright colophon",
     Role.CONTROL: "<dialog dialog modal popup overlay =search searchbox searchform skip",
     Role.HEADER: "<header header masthead banner",
@@ -40,6 +43,7 @@ PRECEDENCE = {word: (rank, role) for rank, (role, words) in enumerate(CLAIMS.ite
 
 OPENING_LENGTH = 96
 OPENINGS = {
+    Role.AUTHORED: r"(?:note|warning|caution|important|tip|danger)[:!]",
     Role.PAGER: r"(?:«|‹|←|<+|\[)*(?:prev(?:ious)?|next|older|newer)"
     r"(?:(?:post|page|article|topic|chapter)s?)?(?![a-z,-])",
     Role.BREADCRUMBS: r"youarehere|home(?:>|»|›|/|→)",
@@ -94,6 +98,7 @@ def _label(tag: str, classes: str, name: str, aria_role: str | None, look: str =
     ]
     if tag in ("div", "ul", "table", "td", "form", "p") and "sect" not in classes and len(WORD.findall(name)) <= 3:
         words += WORD.findall(name)  # Other ids repeat the words of a heading.
+    words += [first + second for first, second in pairwise(words)]  # "last-updated", "sideBar"
     role = min((PRECEDENCE[word] for word in map(str.lower, words) if word in PRECEDENCE), default=(0, Role.NONE))[1]
     if tag == "main" or aria_role == "main":
         role = Role.MAIN

@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING
 
 from webfold.extract import block
 from webfold.extract.block import unpack
+from webfold.extract.claims import CLAIMED
 from webfold.extract.evidence import Reading, Zone
 from webfold.extract.plan import Address, Cut, Finding, Plan
 from webfold.extract.slots import BODY, Slot, slot_of
-from webfold.extract.tally import Tally
-from webfold.extract.verdict import CLAIMED, FEW_LINKS, LABEL, LINKS, LONGEST_LABEL, judge
+from webfold.extract.tally import FEW_LINKS, LONGEST_LABEL, Tally
+from webfold.extract.verdict import LABEL, LINKS, judge
 
 if TYPE_CHECKING:
     from webfold.extract.template import Template

@@ -11,15 +11,16 @@ from webfold.extract.document import Element
 
 UNREAD = ("script", "style")
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
-WRITTEN = HEADINGS | frozenset("p pre ul ol dl blockquote figure address details math".split())
+WRITTEN = HEADINGS | frozenset("p pre ul ol dl blockquote figure address details math".split())  # noqa: SIM905
 INLINE = frozenset(
-    "a abbr acronym b bdi bdo big br cite code del dfn em font i img input ins kbd label mark nobr q s samp select "
+    "a abbr acronym b bdi bdo big br cite code del dfn em font i img input ins kbd label mark nobr q s samp select "  # noqa: SIM905
     "small span strike strong sub sup time tt u var wbr".split()
 )
 SOLID = WRITTEN - {"ul", "ol"} | {"", "svg", "select", "button"}  # Any other tag, custom ones too, may be a box.
 MEDIA = ("img", "video", "audio", "iframe", "object", "embed")
 WHITE_SPACE = b" \t\n\r\f"
 EDGE = 4  # How many runs at each end of a long box are told apart.
+LONGEST_SIGNATURE = 300
 MOST_KINDS = 24  # And how many kinds of box between them.
 
 
@@ -64,6 +65,8 @@ def runs_in(box: Element, whole: bytes, apart: set[Element]) -> list[Run]:
             ruled = block.RULED
         elif run := _single(child, index, tag, pieces[2 * index + 1], ruled):
             runs.append(run)
+            if run.flags & (block.HEADING | block.HEADED) or len(run.text) > LONGEST_SIGNATURE:
+                ruled = 0
         line_start = index + 1
     if line_start < len(children) or pieces[-1]:
         runs += _line(children, pieces, line_start, len(children), ruled)

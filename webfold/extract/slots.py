@@ -6,11 +6,12 @@ from math import inf
 from operator import itemgetter
 
 from webfold.extract.block import Block, Outline
+from webfold.extract.claims import CLAIMED
 from webfold.extract.evidence import Reading, Zone
 from webfold.extract.plan import Finding
 from webfold.extract.repeats import Repeats
 from webfold.extract.tally import Tally
-from webfold.extract.verdict import CLAIMED, judge
+from webfold.extract.verdict import judge
 
 type Pages = list[tuple[Outline, float]]  # Each with the number of the site's pages that it stands for.
 type Reasons = list[list[str | None]]  # For each block of each page, why its slot is chrome.

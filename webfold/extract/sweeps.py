@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 
 from webfold.extract import block
 from webfold.extract.block import Block, Role
+from webfold.extract.claims import CLAIMED
 from webfold.extract.plan import Finding, Sweep
 from webfold.extract.slots import Pages, Reasons
-from webfold.extract.verdict import CLAIMED, SWEPT
+from webfold.extract.verdict import SWEPT
 
 LONGEST_BAR = 80
 MOST_TEXTS = 4

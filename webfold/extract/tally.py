@@ -6,7 +6,10 @@ from webfold.extract import block
 from webfold.extract.block import Role
 from webfold.extract.evidence import Reading, Zone
 
+FEW_LINKS = 6
+LONGEST_LABEL = 60
 LONGEST_LINE = 200
+LONGEST_PARAGRAPH = 600
 TELLING_FLAGS = (block.PROSE, block.HEADING, block.HEADED, block.CODE, block.RULED, block.IN_PAGE, block.TWIN)
 
 
@@ -21,20 +24,20 @@ class Profile:
     presence: float  # The share of its layout's pages that have it.
     beside_title: bool  # Its parent holds the title.
     landmarked: bool
-    share: float
-    bulk: float
+    share: float  # Of the page's evidence of content.
+    bulk: float  # Of the text that no other page has, whatever it claims to be.
     size: float
     links: float
-    linked: float
-    own: float
-    repeated: float
+    linked: float  # The fraction of its text in links,
+    own: float  # in neither links nor other pages,
+    repeated: float  # and in other pages.
     same: bool  # Nearly all of its text is on other pages too.
     formula: bool  # It is one line that always starts the same way.
 
 
 @dataclass(slots=True)
 class Tally:
-    """Sums over the blocks that fill a slot."""
+    """Sums over the blocks that fill a slot, of what `Profile` describes."""
 
     parent: int
     count: int = 0
@@ -44,12 +47,12 @@ class Tally:
     last_page: int = -1
     titled: int = 0
     landmarked: int = 0
-    share: float = 0  # Of each page's evidence of content.
-    bulk: float = 0  # Of the text that no other page has, whatever it claims to be.
+    share: float = 0
+    bulk: float = 0
     size: int = 0
     prose: float = 0
     links: int = 0
-    linked: float = 0  # This and the next two are sums of fractions of a block's text.
+    linked: float = 0
     own: float = 0
     repeated: float = 0
     zones: list[int] = field(default_factory=lambda: [0] * len(Zone))
