@@ -125,6 +125,12 @@ def test_unreadable_files_are_named_and_page_text_cannot_drive_the_terminal(webf
     assert "old.txt: it is not UTF-8" in done.stderr
 
 
+def test_a_query_in_an_ascii_locale_and_a_stray_nul(webfold, tmp_path):
+    write(tmp_path / "n", {"a.txt": "café\0 open"})
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "**café** open" in webfold("folder-search", "n", "café", env=ascii_only).stdout
+
+
 def test_bad_usage_and_foreign_files(webfold, tmp_path):
     write(tmp_path, {"x.db": "not a database, but long enough to be mistaken for one"})
     assert "not a webfold store" in webfold("search", "a", "--corpus", "x.db", status=1).stderr

@@ -42,7 +42,7 @@ def add_query(parser: argparse.ArgumentParser, *count_flags: str) -> None:
 def query_from(args: argparse.Namespace) -> str:
     from webfold.retrieve.query import checked
 
-    return checked(" ".join(args.query))
+    return checked(os.fsencode(" ".join(args.query)).decode(errors="replace"))  # UTF-8, even in an ASCII locale.
 
 
 def define_search(parser: argparse.ArgumentParser) -> None:

@@ -7,13 +7,14 @@ from pathlib import Path
 from w3lib.encoding import read_bom
 
 from webfold.errors import PageError
+from webfold.extract.document import is_binary
 from webfold.limits import MEGABYTE
 from webfold.markdown.escape import without_controls
 from webfold.markdown.reading import plain_text
 
 FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(\s*[\w-]+ *[:=](?:.*\n){1,200}?)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)")
 TITLE_FIELD = re.compile(r"^title *[:=] *(.+?) *$", re.MULTILINE | re.IGNORECASE)
-OPENING_HEADING = re.compile(r"\s*(?:<a id=.*\s+)?(#{1,6}[ \t].*|\S.*\n(?:=+|-{2,}) *(?:\n|\Z))")
+OPENING_HEADING = re.compile(r"\s*+(?:<a id=.*+\s++)?(#{1,6}[ \t].*|\S.*+\n(?:=+|-{2,}) *(?:\n|\Z))")
 
 
 class BinaryFileError(PageError):
@@ -32,7 +33,7 @@ def read_bytes(path: Path, max_mb: float) -> bytes:
 def text_of(data: bytes, errors: str = "strict") -> str:
     """UTF-8, or what the byte-order mark says, with plain line ends."""
     encoding, mark = read_bom(data)
-    if not mark and b"\0" in data[:8000]:
+    if is_binary(data):
         raise BinaryFileError("it is binary, or UTF-16 with no byte-order mark: give HTML, Markdown, text or PDF")
     try:
         text = data.removeprefix(mark or b"").decode(encoding or "utf-8", errors)

@@ -15,17 +15,17 @@ from webfold.terminal import one_line
 PASSAGE_LENGTH = 1200  # About what a small embedding model reads.
 TERM_LEVEL = 7
 MAX_NAME_LENGTH = 120
-ANCHORS = r'(?:<a id="[^"]*"></a>)+'
+ANCHORS = r'(?:<a id="[^"]*"></a>)++'
 # A section opens with a heading, or with a term that has an anchor, such as a function in a reference.
 OPENING = re.compile(
-    rf"<(?:p>(?P<before>{ANCHORS})</p>\n<)?h(?P<level>[1-6])[^<>]*>(?P<heading>[^\n]*?)</h[1-6]>"
-    rf"|<p>(?P<on>{ANCHORS})(?P<term><(?:strong|code)>[^\n]*?</(?:strong|code)>)</p>"
+    rf"<(?:p>(?P<before>{ANCHORS})</p>\n<)?h(?P<level>[1-6])[^<>]*>(?P<heading>(?:[^<]++|<(?!/?h[1-6]))*+)</h[1-6]>"
+    rf"|<p>(?P<on>{ANCHORS})(?P<term><(?:strong|code)>(?:[^<\n]++|<(?!/?p>))*+)(?:(?<=</strong>)|(?<=</code>))</p>"
 )
 ID = re.compile(r'<a id="([^"]*)"')
 HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 INLINE_TAG = re.compile(r"</?(?:a|code|em|strong|del|span|sub|sup|kbd|b|i)\b[^<>]*>")
-TAG = re.compile(r'<img [^<>]*?alt="([^"]*)"[^<>]*>|</?[A-Za-z][^<>]*>')
-LINK_TEXT = re.compile(r'<a href="[^"]*"[^<>]*>(.{0,400}?)</a>')
+TAG = re.compile(r'<img (?>[^<>]*?alt="([^"<>]*)")[^<>]*>|</?[A-Za-z][^<>]*>')
+LINK_TEXT = re.compile(r'<a href="[^"]*"[^<>]*>((?:[^<]++|<(?!/?a\b))*+)</a>')
 CONTROL = re.compile("[\x00-\x1f]")
 
 

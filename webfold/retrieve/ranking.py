@@ -14,6 +14,7 @@ from webfold.retrieve.trail import letters
 
 CANDIDATES = 60  # The pages whose passages are scored.
 PASSAGES_READ = 3  # Of each of them.
+NEGLIGIBLE = 0.1  # A term with this share of the rarest one's weight is the dearest to score, and changes little.
 NAMES_IN_PAGE = 4.0
 WEIGHTS = {"page_words": 1.0, "title_words": 1.3, "name_words": 0.8, "passage_words": 0.6}
 PHRASE_WEIGHTS = {"title_words": 0.6, "name_words": 0.5, "passage_words": 0.3}
@@ -54,7 +55,8 @@ def by_bm25(index: Index, query: Query, limit: int) -> Ranking:
     best = nlargest(max(limit, CANDIDATES), pages, key=pages.__getitem__)
     for table in "name_words", "passage_words":
         for term, weight in rarity.items():
-            _add(passages, _frequencies(index, table, term, best), WEIGHTS[table] * weight)
+            if weight >= NEGLIGIBLE * max(rarity.values()):
+                _add(passages, _frequencies(index, table, term, best), WEIGHTS[table] * weight)
         for words in query.phrases:
             _add(passages, _frequencies(index, table, words, best), PHRASE_WEIGHTS[table] * whole)
     by_page = defaultdict[int, list[int]](list)

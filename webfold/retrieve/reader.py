@@ -143,7 +143,10 @@ def _highlight(article: Element, query: Query) -> None:
         for match, after in reversed(list(zip(rest[::2], rest[1::2], strict=True))):
             mark = article.makeelement("mark")
             mark.text, mark.tail = match, after
-            element.insert(0, mark) if side == "text" else element.addnext(mark)
+            if side == "text":
+                element.insert(0, mark)
+            else:
+                element.addnext(mark)
 
 
 def _in_math(element: Element) -> bool:

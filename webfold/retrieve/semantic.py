@@ -61,8 +61,8 @@ class SemanticRanker:
                 else:
                     yield passage, math.sumprod(question, vector)
             if len(missing) > MANY_PASSAGES:
-                self.report(f"embedding {counted(len(missing), 'passage')}; later searches reuse them")
-            for batch in batched(((row, text) for row, text in _texts(index) if row in missing), BATCH):  # noqa: B911
+                self.report(f"Embedding {counted(len(missing), 'passage')}; later searches reuse them.")
+            for batch in batched(((row, text) for row, text in _texts(index) if row in missing), BATCH):
                 texts = {missing[passage]: text for passage, text in batch}
                 fresh = dict(zip(texts, self.endpoint.embed(list(texts.values())), strict=True))
                 if any(len(vector) != len(question) for vector in fresh.values()):

@@ -77,7 +77,7 @@ class StoreShelf:
         items = list(layout.contents())
         self.lines = [Line(item.level, item.title, item.name) for item in items]
         self.ids = {item.name: item.id for item in items if item.id is not None}
-        self.title = host(layout.home) or self.site.store.path.stem
+        self.title = next(self.site.entries()).title or host(layout.home) or self.site.store.path.stem
 
     def is_current(self) -> bool:
         return store_state(self.site.store.path) == self.state

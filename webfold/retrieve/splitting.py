@@ -13,7 +13,7 @@ FENCE = re.compile(r" {0,3}(`{3,}|~{3,})")
 FENCE_LIKE = re.compile(r"^([ \t>]*(?:(?:[-+*]|\d+[.)]) +)*)(?=```[^`]*$|~~~)", re.MULTILINE)
 QUOTE_MARK = re.compile(r"^ {0,3}> ?", re.MULTILINE)
 ITEM_MARKER = re.compile(r"[ \t]*(?:[-+*]|\d{1,9}[.)])(?: {1,4}(?! )|[ \t]?)")
-MAX_UNWRAPPED = 24  # Lists and quotations nested deeper than this are cut as prose.
+MAX_UNWRAPPED = 16  # Lists and quotations nested deeper than this are cut as prose.
 LEAST_ROOM = 8
 
 
@@ -56,27 +56,28 @@ class Splitter:
             return [Piece(block.text)]
         if is_table and (parts := (split_table if block.kind == "Table" else split_html_table)(block.text, self.size)):
             return map(Piece, parts)
-        if block.kind == "List" and self.depth < MAX_UNWRAPPED:
+        may_unwrap = self.depth < (MAX_UNWRAPPED if "\n" in block.text else 3)  # One line holds no code or table.
+        if block.kind == "List" and may_unwrap:
             return self._items(block)
-        if block.kind == "BlockQuote" and self.depth < MAX_UNWRAPPED:
+        if block.kind == "BlockQuote" and may_unwrap:
             return self._inside(QUOTE_MARK.sub("", block.text), "> ", "> ")
         return self._prose(block.text, block.parts, first)
 
     def _prose(self, text: str, whole: list[tuple[int, int]], first: int | None = None) -> Iterator[Piece]:
         glue = "\n\n"
         for part in cut(text, self.room, whole, first):
-            # What was in the middle of a line must not open a code block now that it starts one.
-            safe = FENCE_LIKE.sub(r"\1\\", part.strip())
-            if len(safe) <= self.room:
+            for safe in self._without_fences(part.strip()):
                 yield Piece(safe, glue)
-            else:
-                yield from (Piece(half, glue) for half in self._halves(part.strip()))
+                glue = " "
             glue = part[len(part.rstrip()) :]
 
-    def _halves(self, text: str) -> Iterator[str]:
-        for half in text[: len(text) // 2], text[len(text) // 2 :]:
-            safe = FENCE_LIKE.sub(r"\1\\", half.strip())
-            yield from [safe] if len(safe) <= self.room else self._halves(half)
+    def _without_fences(self, text: str) -> Iterator[str]:
+        """What was in the middle of a line must not open a code block now that it starts one."""
+        if len(safe := FENCE_LIKE.sub(r"\1\\", text)) <= self.room:
+            yield safe
+        else:
+            for half in cut(text, (len(text) + 1) // 2):
+                yield from self._without_fences(half.strip())
 
     def _items(self, block: Block) -> Iterator[Piece]:
         starts = [block.text.rfind("\n", 0, start + 1) + 1 for start, _ in block.parts]
@@ -97,13 +98,10 @@ class Splitter:
         """The content of an item or a quotation, under its marker wherever that fits."""
         narrower = replace(self, room=max(self.room - self.room // 10 - len(marker), 1), depth=self.depth + 1)
         for text, _ in narrower.split(blocks_of(inner)):
-            margin = later_marker or " " * len(marker)
-            marked = marker + re.sub(r"\n(?=(.?))", lambda end: "\n" + (margin if end[1] else margin.strip()), text)  # noqa: B023
-            if len(marked) <= self.size:
-                yield Piece(marked)
-            else:
-                yield from self._prose(marker, []) if marker[0].isdigit() else ()
-                yield Piece(text)
+            marked = _under(marker, later_marker or " " * len(marker), text)
+            if len(marked) > self.size and marker[:1].isdigit():
+                yield from self._prose(marker, [])
+            yield Piece(marked if len(marked) <= self.size else text)
             marker = later_marker
 
     def _code(self, block: Block) -> Iterable[Piece]:
@@ -129,6 +127,11 @@ class Splitter:
         if room < min(LEAST_ROOM, len(code) + 1):
             return self._prose(f"{language}\n{code}".strip(), [])
         return [Piece(f"{mark}{language}\n{part}\n{mark}") for part in _by_lines(code, room)]
+
+
+def _under(marker: str, margin: str, text: str) -> str:
+    first, *rest = text.split("\n")
+    return "\n".join([marker + first, *(margin + line if line else margin.strip() for line in rest)])
 
 
 def _by_lines(code: str, room: int) -> Iterator[str]:
