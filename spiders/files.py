@@ -52,6 +52,8 @@ class FilesSpider(FoldingSpider):
                 await self.admit(*reading.popleft())
         while reading:
             await self.admit(*reading.popleft())
+        if self.renderer:
+            await self.renderer.close()
         if not len(run.members):
             first = next(run.publication.failures(), None)
             cause = f"{first.url}: {first.detail}" if first else "it holds no .html, .htm or .xhtml file"

@@ -48,6 +48,8 @@ class SiteSpider(FoldingSpider):
         self.hint_at_prefix()
         self.asker = Asker(run, self.robots)
         await Walk(run, self.asker, self.listed_urls if run.options.sitemap else None).walk()
+        if self.asker.renderer:
+            await self.asker.renderer.close()
         so_far = Outcome(pages=len(run.members), skipped=run.publication.failure_counts())
         capped = so_far.skipped[Reason.MAX_PAGES] or so_far.skipped[Reason.MAX_DEPTH]
         saw_everything = run.freshness.refreshing and not so_far.lost and not capped

@@ -28,6 +28,7 @@ MAX_DATA_IMAGE_LENGTH = 16_384
 MAX_CONVERTED_PIXELS = 25_000_000  # A larger image that a book would have to convert is left out.
 MAX_SEEDS_MB = 16
 HTTP_CACHE_HOURS = 24
+MAX_COOKIES_PER_HOST = 100  # Of those that a site sets. Later ones are ignored.
 MAX_TABS = 8
 MAX_REQUESTS_PER_PAGE = 2000  # Of a page in the browser. Later ones are refused.
 MAX_SCROLLS = 100

@@ -4,11 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scrapy import Request
+from scrapy.http import Response
 
 from webfold.crawl.cookies import Cookies, note_on
 from webfold.crawl.middlewares import may_carry_credentials
 from webfold.errors import UsageError
 from webfold.job import Job
+from webfold.limits import MAX_COOKIES_PER_HOST
 from webfold.options import Options
 
 SEEDED = settings(derandomize=True, max_examples=100, deadline=None, database=None)
@@ -87,6 +89,15 @@ def test_wrong_kind_of_cookie_file(cookie_file, text, cause):
     with pytest.raises(UsageError, match=cause) as error:
         cookie_file(text)
     assert "SECRET" not in str(error.value)
+
+
+def test_site_cannot_pile_up_cookies():
+    cookies, url = Cookies([]), "https://example.test/"
+    for header in [*(f"seen{number}=1" for number in range(300)), "seen0=renewed"]:
+        cookies.process_response(Request(url), Response(url, headers={"Set-Cookie": header}))
+    cookies.process_request(request := Request(url))
+    assert request.headers["Cookie"].count(b"=") == MAX_COOKIES_PER_HOST
+    assert b"seen0=renewed" in request.headers["Cookie"]
 
 
 def test_useless_cookie_file_gets_a_note(cookie_file):

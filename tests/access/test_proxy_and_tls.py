@@ -13,16 +13,17 @@ LOGIN = "Basic " + base64.b64encode("ann:p@ss/wörd".encode()).decode()
 JSONL = ["--format", "jsonl", "-o", "-"]
 
 
-@pytest.fixture(scope="module")
-def tls(tmp_path_factory):
-    """A certificate that no authority has signed."""
-    both = tmp_path_factory.mktemp("tls") / "both.pem"
-    words = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=127.0.0.1"
-    made = subprocess.run(["openssl", *words.split(), "-keyout", "-"], check=True, capture_output=True)
-    both.write_bytes(made.stdout)
+def self_signed(path, *more):
+    words = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=127.0.0.1 -keyout -"
+    path.write_bytes(subprocess.run(["openssl", *words.split(), *more], check=True, capture_output=True).stdout)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(both)
+    context.load_cert_chain(path)
     return context
+
+
+@pytest.fixture
+def tls(tmp_path):
+    return self_signed(tmp_path / "untrusted.pem")
 
 
 @pytest.fixture
@@ -52,12 +53,23 @@ def proxy(new_site):
     return server
 
 
-def test_certificate_is_verified_unless_insecure(new_site, webfold, tls):
+def test_certificate_is_verified(new_site, webfold, tls):
     secure = new_site(tls=tls)
     secure.page("/", article("Home"))
     assert "--insecure" in webfold("site", secure.url(), *JSONL, status=1).stderr
     assert secure.requests == []
-    assert len(records(webfold("site", secure.url(), "--insecure", *JSONL).stdout)) == 1
+
+
+def test_trusted_certificate_holds_for_its_own_host_alone(new_site, webfold, tmp_path, monkeypatch):
+    tls = self_signed(tmp_path / "trusted.pem", "-addext", "subjectAltName=IP:127.0.0.1")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "trusted.pem"))
+    secure, impostor = new_site(tls=tls), new_site(tls=tls, host="127.0.0.2")
+    secure.page("/", article("Home"), headers={"Connection": "close"})
+    secure.redirect("/sitemap.xml", impostor.url("/sitemap.xml"))
+    done = webfold("site", secure.url(), "--sitemap", *JSONL, status=3)
+    assert len(records(done.stdout)) == 1
+    assert "the TLS certificate cannot be verified" in done.stderr
+    assert impostor.requests == []
 
 
 def test_tunnel_keeps_each_password_from_the_other_party(new_site, webfold, proxy, tls, tmp_path):

@@ -7,8 +7,9 @@ from support.server import document
 
 SCRIPT = """
 const reads = url => fetch(url).then(r => r.ok ? r.text() : "refused", () => "refused");
-Promise.all(["data.txt", "../../outside.txt", "%2e%2e%2f%2e%2e%2foutside.txt", "link.txt", ".env", "OUTSIDE"].map(reads))
-    .then(all => { app.innerHTML = `<p>${all.join(" ")} <a href="${new URL("other.html", location)}">Other</a></p>`; });
+Promise.all(["data.txt", "../../outside.txt", "%2e%2e%2f%2e%2e%2foutside.txt", "link.txt", ".env", "OUTSIDE"]
+    .map(reads))
+    .then(all => { app.innerHTML = `<p>${all.join(" ")} <a href="${new URL("other.html", location)}">Other</a>`; });
 """
 
 

@@ -1,6 +1,7 @@
 """One crawl of a site with every kind of scripted page, since starting a browser is most of a test's cost."""
 
 import threading
+from pathlib import Path
 
 import pytest
 from support.command import ON_STAND_IN_NETWORK, records, run
@@ -43,7 +44,7 @@ def build(site, other, inside, ended):
         "/moves": shell("location.href = '/short'"),
         "/leaves": shell(f"location.href = '{cdn}/elsewhere'"),
         "/posts": shell(
-            f"fetch('/echo', {{method: 'POST', body: 'é posted'}}).then(r => r.text()).then(t => {{ {writes('${t}')} }})"
+            "fetch('/echo', {method: 'POST', body: 'é posted'}).then(r => r.text()).then(t => app.append(t))"
         ),
         "/lapsed": shell(f"fetch('/api/lapsed').then(r => {{ {writes('Error ${r.status}: please sign in')} }})"),
         "/module": document("Module", "<div id=root></div><img src=/photo.png><script type=module src=/lib></script>"),
@@ -55,8 +56,9 @@ def build(site, other, inside, ended):
             document.body.insertAdjacentHTML("beforeend", `<iframe src="{secret}/frame"></iframe>
                 <link rel=stylesheet href="{secret}/style"><link rel=prefetch href="{secret}/prefetch">`);
             Object.assign(document.createElement("a"), {{href: "{secret}/popup", target: "_blank"}}).click();
-            Promise.all(["{secret}/", "http://inside.localhost:{inside.port}/", "/hop-inside", "{cdn}/no-cors", "/logout",
-                "file:///etc/passwd"].map(reads)).then(all => {{ {writes("${all.join(' ')}")} }});"""),
+            Promise.all(["{secret}/", "http://inside.localhost:{inside.port}/", "/hop-inside", "{cdn}/no-cors",
+                "/logout", "{Path(__file__).as_uri()}"].map(reads))
+                .then(all => {{ {writes("${all.join(' ')}")} }});"""),
         "/sjis": shell(writes("日本語のページ")).encode("shift_jis"),
     }
     for path, html in pages.items():

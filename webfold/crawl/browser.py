@@ -4,9 +4,10 @@ import asyncio
 import os
 import signal
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from playwright.async_api import Error
+from playwright.async_api import CDPSession, Error
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
@@ -36,6 +37,7 @@ class Session:
         self.handler.config.max_pages_per_context = 2 * MAX_TABS
         self.idle_tabs: list[Tab] = []
         self.cookies: list[dict[str, Any]] = []
+        self.sharing = asyncio.Lock()
         self.pages = self.users = 0
         self.is_broken = False
         self.process: int | None = None
@@ -47,6 +49,19 @@ class Session:
         devtools = await self.handler.browser.new_browser_cdp_session()
         processes = (await devtools.send("SystemInfo.getProcessInfo"))["processInfo"]
         self.process = next(process["id"] for process in processes if process["type"] == "browser")
+
+    async def share_cookies(self, jar: Cookies | None, url: str, devtools: CDPSession) -> None:
+        """Only those that are new, so that what the pages' scripts have set stays."""
+        async with self.sharing:
+            cookies = jar.for_browser(url) if jar else []
+            for cookie in (cookie for cookie in cookies if cookie not in self.cookies):
+                try:
+                    await devtools.send("Network.setCookie", cookie)
+                except Error as error:
+                    # The browser turns down a malformed cookie, as it would from the site.
+                    if "closed" in error.message or "crashed" in error.message:
+                        raise
+            self.cookies = cookies
 
     def on_end(self, _: object) -> None:
         self.is_broken, self.process = True, None
@@ -85,32 +100,32 @@ class Browser:
         }
         fetcher.crawler.signals.connect(self.close, signals.spider_closed)
 
-    async def render(self, url: str, document: Response) -> Rendering:
+    async def render(self, url: str, document: Response, is_shell: bool) -> Rendering:
         """The page once its scripts have run. `document` is what its URL gave over plain HTTP."""
         async with self.tabs:
             for _ in range(ATTEMPTS):
                 session = await self.enter()
                 try:
-                    if rendering := await self.attempt(session, url, document):
+                    relay = self.relay(self.fetcher, self.assets, url, document)
+                    if rendering := await self.attempt(session, Visit(relay, self.options, self.endless, is_shell)):
                         return rendering
                 finally:
                     await self.leave(session)
         raise Refusal(Reason.BROWSER, f"the browser crashed on it {ATTEMPTS} times")
 
-    async def attempt(self, session: Session, url: str, document: Response) -> Rendering | None:
+    async def attempt(self, session: Session, visit: Visit) -> Rendering | None:
         """None where the fault may have been the browser's, or the page's before this one."""
         tab = session.idle_tabs.pop() if session.idle_tabs else Tab()
-        relay = self.relay(self.fetcher, self.assets, url, document)
-        visit = Visit(relay, self.options, self.endless)
+        prepare = partial(session.share_cookies, self.cookies, visit.relay.url)
         try:
             async with asyncio.timeout(self.options.timeout + GRACE_SECONDS):
-                rendering = await tab.show(session.handler, visit, self.context, self.new_cookies(session))
+                rendering = await tab.show(session.handler, visit, self.context, prepare)
         except Refusal:
             await self.discard(session, tab)
             raise
         except TimeoutError:
             await self.discard(session, tab)
-            if session.is_broken or relay.document:
+            if session.is_broken or visit.relay.document:
                 return None
             raise Refusal(Reason.TIMEOUT, f"its scripts kept the browser busy for {self.options.timeout:g} s") from None
         except Exception:  # Playwright raises a bare Exception when its driver has died.
@@ -121,11 +136,6 @@ class Browser:
         else:
             await self.discard(session, tab)
         return rendering
-
-    def new_cookies(self, session: Session) -> list[dict[str, Any]]:
-        """Only those, so that what the pages' scripts have set stays."""
-        known, session.cookies = session.cookies, self.cookies.for_browser() if self.cookies else []
-        return [cookie for cookie in session.cookies if cookie not in known]
 
     async def discard(self, session: Session, tab: Tab) -> None:
         if not await tab.close():

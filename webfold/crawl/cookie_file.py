@@ -13,14 +13,16 @@ from webfold.errors import UsageError
 from webfold.textfiles import read_text
 
 HTTP_ONLY = "#httponly_"
-LINE = re.compile(
-    r"""(?P<domain>[^\s/@"#?]+) [ \t]+ (?P<subdomains>true|false) [ \t]+ (?P<path>/[^\t]*?)
-    [ \t]+ (?P<secure>true|false) (?: [ \t]+ (?P<expires>-?[0-9]{1,20}) (?:\.[0-9]*)? | \t ) (?: [ ]*\t[ ]* | [ ]+ )
-    (?P<name>[^\s;=]*) (?: [ \t]+ (?P<value>[^\t;]*) )?""",
-    re.IGNORECASE | re.VERBOSE,
-)
-MAX_LINE_LENGTH = 16_384
 FORMAT = "give a cookies.txt in Netscape format: domain, TRUE or FALSE, path, TRUE or FALSE, expiry, name and value"
+FIELDS = {
+    "domain": r"[^\s/@#?\"]+",
+    "subdomains flag": "true|false",
+    "path": "/.*",
+    "secure flag": "true|false",
+    "expiry": r"(-?[0-9]{1,20}(\.[0-9]*)?(e\+?[0-9]{1,2})?)?",
+    "name": r"[^\x00-\x1f\x7f;=]*",
+    "value": r"[^\x00-\x1f\x7f;]*",
+}
 
 
 class SavedCookie(NamedTuple):
@@ -48,31 +50,30 @@ def read_cookies(path: Path) -> tuple[SavedCookie, ...]:
             continue
         try:
             cookies.append(read_cookie(line[len(HTTP_ONLY) :] if http_only else line, http_only))
-        except ValueError:
-            found = "JSON" if line.startswith(("[", "{")) else "not a cookie"
-            raise UsageError(f"line {number} of the --cookies file {path} is {found}: {FORMAT}") from None
+        except ValueError as error:
+            fault = "is JSON" if line.startswith(("[", "{")) else error
+            raise UsageError(f"line {number} of the --cookies file {path} {fault}: {FORMAT}") from None
     return tuple(cookies)
 
 
 def read_cookie(line: str, http_only: bool) -> SavedCookie:
-    line = re.sub(" {2,}", " ", line)
-    if (
-        len(line) > MAX_LINE_LENGTH
-        or re.search(r"[\x00-\x08\x0a-\x1f\x7f]", line)
-        or not (found := LINE.fullmatch(line))
-    ):
-        raise ValueError
-    domain = found["domain"].removeprefix(".")
-    expires = int(found["expires"] or 0)
-    return SavedCookie(
-        domain=URL(
-            f"http://[{domain}]" if domain.count(":") > 1 and "[" not in domain else f"http://{domain}"
-        ).hostname,
-        subdomains=found["subdomains"].lower() == "true",
-        path=found["path"],
-        secure=found["secure"].lower() == "true",
-        expires=expires if expires > 0 else None,
-        name=found["name"],
-        value=found["value"] or "",
-        http_only=http_only,
-    )
+    # An editor or a chat may have turned the tabs into spaces, and dropped the one before an empty value.
+    fields = [field.strip(" ") for field in line.split("\t")] if line.count("\t") >= 5 else line.split(None, 6)
+    fields += [""] * (len(fields) == 6)
+    if len(fields) != len(FIELDS):
+        raise ValueError("does not have seven fields with tabs between them")
+    for (label, pattern), field in zip(FIELDS.items(), fields, strict=True):
+        if not re.fullmatch(pattern, field, re.IGNORECASE):
+            raise ValueError(f"has a bad {label}")
+    domain, subdomains, path, secure, expiry, name, value = fields
+    expires = int(float(expiry or 0))
+    flags = subdomains.lower() == "true", path, secure.lower() == "true"
+    return SavedCookie(hostname_of(domain), *flags, expires if expires > 0 else None, name, value, http_only)
+
+
+def hostname_of(domain: str) -> str:
+    is_bare_ipv6 = domain.count(":") > 1 and "[" not in domain
+    try:
+        return URL(f"http://[{domain}]" if is_bare_ipv6 else f"http://{domain.removeprefix('.')}").hostname
+    except ValueError:
+        raise ValueError("has a bad domain") from None

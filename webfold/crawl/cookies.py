@@ -1,6 +1,7 @@
 """The crawl's cookies: the user's, and those that sites set on the way."""
 
 import time
+from collections import defaultdict
 from collections.abc import Iterable
 from http.cookiejar import Cookie, CookieJar, DefaultCookiePolicy
 from typing import Any, Self
@@ -13,12 +14,25 @@ from scrapy.http.cookies import WrappedRequest, WrappedResponse
 
 from webfold import urls
 from webfold.crawl.cookie_file import SavedCookie
+from webfold.limits import MAX_COOKIES_PER_HOST
 
 # The standard jar files a host that has no dot under this suffix.
 DOTLESS = ".local"
 
 
 class Policy(DefaultCookiePolicy):
+    def __init__(self) -> None:
+        super().__init__(strict_ns_domain=self.DomainStrictNonDomain, strict_domain=True)
+        self.taken: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
+
+    def set_ok(self, cookie: Cookie, request: Any) -> bool:
+        """A site that sets a new cookie on each page would in the end refuse the header that they add up to."""
+        taken, key = self.taken[cookie.domain], (cookie.path, cookie.name)
+        if not super().set_ok(cookie, request) or (key not in taken and len(taken) >= MAX_COOKIES_PER_HOST):
+            return False
+        taken.add(key)
+        return True
+
     def return_ok_secure(self, cookie: Cookie, request: Any) -> bool:
         """Browsers and curl count the user's own machine as secure."""
         own_machine = urls.hostname(request.full_url) in ("localhost", "127.0.0.1", "[::1]")
@@ -29,7 +43,7 @@ class Cookies:
     """Downloader middleware. Unlike Scrapy's, it keeps a Cookie header, and costs nothing until there is a cookie."""
 
     def __init__(self, saved: Iterable[SavedCookie]) -> None:
-        self.jar = CookieJar(Policy(strict_ns_domain=Policy.DomainStrictNonDomain, strict_domain=True))
+        self.jar = CookieJar(Policy())
         self.in_use = False
         for cookie in saved:
             self.jar.set_cookie(to_jar(cookie))
@@ -58,8 +72,9 @@ class Cookies:
             self.in_use = True
         return response
 
-    def for_browser(self) -> list[dict[str, Any]]:
-        """The live cookies, as the DevTools protocol takes them."""
+    def for_browser(self, url: str) -> list[dict[str, Any]]:
+        """The live cookies of the page's site, as the DevTools protocol takes them. The rest never enter a browser."""
+        site = site_of(urls.hostname(url))
         return [
             {
                 "name": cookie.name,
@@ -73,7 +88,13 @@ class Cookies:
             for cookie in self.jar
             if not cookie.is_expired()
             for domain in dict.fromkeys([cookie.domain, without_dotless(cookie.domain)])
+            if site_of(domain) == site
         ]
+
+
+def site_of(hostname: str) -> list[str]:
+    """Loosely, since an app's data often comes from `api.` beside its `www.` or `app.`."""
+    return hostname.split(".")[-2:]
 
 
 def add_cookies(request: Request, newer: bytes) -> None:

@@ -94,7 +94,7 @@ class GuardedHandler(HTTP11DownloadHandler):
         pool.maxPersistentPerHost, pool.endpoint_for = self._pool.maxPersistentPerHost, self.endpoint_for
         self._pool = pool
         # Each new set of TLS options reads all the trusted certificates again.
-        self.tls_options: Callable[[bytes, int], Any] = lru_cache(64)(self._contextFactory.creatorForNetloc)  # type: ignore[arg-type]
+        self.tls_options: Callable[[bytes, int], Any] = lru_cache(64)(self._contextFactory.creatorForNetloc)
 
     def endpoint_for(self, scheme: bytes, host: bytes, port: int) -> Any:
         source = (self._bind_address, 0) if isinstance(self._bind_address, str) else self._bind_address

@@ -2,7 +2,7 @@
 (() => {
   const SHORT_TIMER = 1000, LONG_TIMER = 5000, TIMER_CHAIN = 3;
   const NO_TEXT = new Set(["script", "style", "noscript", "template"]);
-  const CHROME = new Set(["a", "nav", "header", "footer", "aside"]);
+  const CHROME = new Set(["nav", "header", "footer", "aside"]);
   const { setTimeout, setInterval, clearTimeout } = window;
 
   // A page that has set a timer may be about to write. One that keeps setting the next is only polling.
@@ -35,7 +35,7 @@
 
   const measure = () => {
     let all = 0, own = 0, start = "";
-    const walk = (parent, inChrome) => {
+    const walk = (parent, inChrome, inMain) => {
       for (const node of shown(parent)) {
         if (node.nodeType === Node.TEXT_NODE) {
           const text = node.data.trim();
@@ -45,11 +45,12 @@
             own += text.length;
           }
         } else if (node.nodeType === Node.ELEMENT_NODE && !NO_TEXT.has(node.localName)) {
-          walk(node, inChrome || CHROME.has(node.localName));
+          const isChrome = CHROME.has(node.localName) || (node.localName === "a" && !inMain);
+          walk(node, inChrome || isChrome, inMain || node.localName === "main" || node.localName === "article");
         }
       }
     };
-    if (document.body) walk(document.body, false);
+    if (document.body) walk(document.body, false, false);
     return {
       text: all,
       own_text: own,
@@ -77,7 +78,15 @@
       base.setAttribute("href", location.pathname);
       (root.querySelector("head") ?? root).prepend(base);
     }
+    // Docsify writes an anchor as `#/page?id=anchor`, which would have the page rendered again for each heading.
+    for (const link of window.$docsify ? root.querySelectorAll('a[href*="?id="]') : []) {
+      link.setAttribute("href", link.getAttribute("href").replace(/^(#\/[^?]*)\?id=[^&]*$/, "$1"));
+    }
     const html = "<!doctype html>" + root.outerHTML;
+    // The page stays in its tab until the next one comes, and must not go on working there.
+    for (let id = setTimeout(() => {}); id > 0; id--) clearTimeout(id);
+    window.setTimeout = window.setInterval = window.requestAnimationFrame = () => 0;
+    window.fetch = () => new Promise(() => {});
     return { url: location.href, html: html.length > limit ? null : html.toWellFormed() };
   };
 

@@ -12,6 +12,7 @@ from webfold.extract.document import PDF_TYPE, is_binary, looks_like_html
 from webfold.options import Options
 from webfold.reasons import Reason, Refusal
 
+UTF8_HTML = "text/html; charset=utf-8"
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 # Servers that do not know what they are sending say one of these.
 VAGUE_TYPES = ("", "application/octet-stream", "application/xml", "text/xml")

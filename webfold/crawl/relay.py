@@ -12,9 +12,12 @@ from typing import Any, NamedTuple
 from scrapy.http import Response
 
 from webfold import urls
-from webfold.crawl.fetcher import Fetcher
+from webfold.crawl.cookies import site_of
+from webfold.crawl.fetcher import Fetcher, header
 from webfold.crawl.handler import Transfers
+from webfold.crawl.page_types import UTF8_HTML
 from webfold.crawl.scope import LOG_OUT, looks_like_login
+from webfold.extract.document import decode
 from webfold.limits import BROWSER_CACHE_MB, MAX_REQUESTS_PER_PAGE, MEGABYTE
 from webfold.reasons import Reason, Refusal
 
@@ -60,12 +63,18 @@ class Assets:
             return response
         response = await download(wanted)
         if response.status in (200, 301, 308, 404) and key not in self.kept:
-            # Without its request, which would keep the whole visit alive.
-            self.kept[key] = response.replace(request=None, certificate=None)
+            self.kept[key] = for_replay(response, response.body)
             self.size += weight(response)
             while self.size > BROWSER_CACHE_MB * MEGABYTE:
                 self.size -= weight(self.kept.popitem(last=False)[1])
         return response
+
+
+def for_replay(response: Response, body: bytes) -> Response:
+    """Without its request, which would keep a whole visit alive, or its cookies, which may since have been renewed."""
+    copy = Response(response.url, response.status, response.headers, body)
+    copy.headers.pop(b"Set-Cookie", None)
+    return copy
 
 
 def weight(response: Response) -> int:
@@ -77,7 +86,7 @@ class Relay:
 
     def __init__(self, fetcher: Fetcher, assets: Assets, url: str, document: Response) -> None:
         self.fetcher, self.assets, self.url = fetcher.for_browser(), assets, url
-        self.document: Response | None = document  # The page itself, until the browser has asked for it.
+        self.document: Response | None = as_utf8(document)  # The page itself, until the browser has asked for it.
         self.transfers = Transfers()
         self.pending: dict[asyncio.Task[None], str] = {}
         self.announced: set[object] = set()  # Requests that the page has begun and not yet seen end.
@@ -131,23 +140,28 @@ class Relay:
                 raise
             self.note(wanted, Refusal(Reason.LOGIN, refusal.detail) if refusal.response.status == 401 else refusal)
             return refusal.response
-        if looks_like_login((response.headers.get(b"Location") or b"").decode(errors="replace")):
+        if looks_like_login(header(response, b"Location") or ""):
             self.note(wanted, Refusal(Reason.LOGIN, "a redirect to a login page"))
         return response
 
     def note(self, wanted: Wanted, refusal: Refusal) -> None:
-        if refusal.reason.weight in ("lost", "denied") and wanted.kind != "Stylesheet":
+        is_private = refusal.reason is Reason.PRIVATE
+        if (is_private or refusal.reason.weight in ("lost", "denied")) and wanted.kind != "Stylesheet":
+            is_own = site_of(urls.hostname(wanted.url)) == site_of(urls.hostname(self.url)) and not is_private
             failure = Refusal(refusal.reason, f"it needs {wanted.url.partition('?')[0]}: {refusal}")
-            self.failures.setdefault("own" if self.is_own(wanted.url) else "other", failure)
-
-    def is_own(self, url: str) -> bool:
-        """Loosely, since an app's data often comes from `api.` beside its `www.` or `app.`."""
-        return urls.hostname(url).split(".")[-2:] == urls.hostname(self.url).split(".")[-2:]
+            self.failures.setdefault("own" if is_own else "other", failure)
 
     def close(self) -> None:
         self.transfers.cut_off()
         for task in self.pending:
             task.cancel()
+
+
+def as_utf8(page: Response) -> Response:
+    """The browser would guess at an encoding by other rules than the rest of the crawl."""
+    copy = for_replay(page, decode(page.body, header(page, b"Content-Type")).encode(errors="replace"))
+    copy.headers[b"Content-Type"] = UTF8_HTML
+    return copy
 
 
 def fulfilment(response: Response) -> dict[str, Any]:

@@ -7,10 +7,10 @@ from scrapy.http import Response
 
 from webfold import urls
 from webfold.crawl.chrome import find_chrome, no_browser
-from webfold.crawl.fetcher import Fetcher, header
+from webfold.crawl.fetcher import Fetcher
+from webfold.crawl.page_types import UTF8_HTML
 from webfold.crawl.scope import looks_like_login
 from webfold.errors import PageError
-from webfold.extract.document import decode
 from webfold.extract.saved import SavedPage
 from webfold.extract.survey import Survey, survey
 from webfold.packing import unpack
@@ -19,8 +19,6 @@ from webfold.reasons import Reason, Refusal
 if TYPE_CHECKING:
     from webfold.crawl.browser import Browser
     from webfold.crawl.visit import Rendering
-
-UTF8_HTML = "text/html; charset=utf-8"
 
 
 class Renderer:
@@ -36,7 +34,7 @@ class Renderer:
         if plain.refresh or plain.wall or not plain.outline:
             return None
         try:
-            rendering = await self.render(url, response)
+            rendering = await self.render(url, response, is_shell=bool(plain.needs_browser) or "#" in url)
         except Refusal as refusal:
             if is_wanted or (self.browser and refusal.reason is not Reason.BROWSER):
                 raise
@@ -61,7 +59,7 @@ class Renderer:
         found = await self.run.pool.run(len(html), survey, url, html, UTF8_HTML, True)
         return page._replace(html=found.html, body=found.body, outline=found.outline)
 
-    async def render(self, url: str, response: Response) -> Rendering:
+    async def render(self, url: str, response: Response, is_shell: bool = False) -> Rendering:
         if not self.browser:
             if not (program := find_chrome(self.options.chrome)):
                 raise Refusal(Reason.BROWSER, f"it needs a browser, and {no_browser()}")
@@ -70,11 +68,12 @@ class Renderer:
             from webfold.crawl.relay import Relay
 
             self.browser = Browser(self.fetcher, program, LocalRelay if self.run.job.spider == "files" else Relay)
-        # The browser would guess at an encoding by other rules than the rest of the crawl.
-        content_type = header(response, b"Content-Type") or ""
-        document = Response(url, 200, response.headers, decode(response.body, content_type).encode(errors="replace"))
-        document.headers[b"Content-Type"] = UTF8_HTML
-        return await self.browser.render(url, document)
+        return await self.browser.render(url, response, is_shell)
+
+    async def close(self) -> None:
+        """Give the browser's memory back before the pages are converted."""
+        if self.browser:
+            await self.browser.close()
 
     def explain(self, refusal: Refusal) -> None:
         cause = str(refusal) if self.browser else no_browser()

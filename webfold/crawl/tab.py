@@ -1,17 +1,20 @@
 """A browser tab, every request of which is paused and handed to the page's relay."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from importlib.resources import files
 from typing import Any
 
-from playwright.async_api import Error, Page
+from playwright.async_api import CDPSession, Error, Page
 from scrapy import Request
 from scrapy.http import Response
 from scrapy_playwright.page import PageMethod
 
 from webfold.crawl.relay import Relay, Wanted, fulfilment
 from webfold.crawl.visit import Rendering, Visit
+
+type Preparation = Callable[[CDPSession], Awaitable[None]]
 
 CLOSE_SECONDS = 3
 
@@ -25,7 +28,7 @@ class Tab:
         self.visits = 0
         self.replies: set[asyncio.Task[None]] = set()
 
-    async def show(self, handler: Any, visit: Visit, context: dict[str, Any], cookies: list[Any]) -> Rendering:
+    async def show(self, handler: Any, visit: Visit, context: dict[str, Any], prepare: Preparation) -> Rendering:
         """`handler` is scrapy-playwright's."""
         url = visit.relay.url
         if self.page and self.page.url.partition("#")[0] == url.partition("#")[0]:
@@ -37,9 +40,7 @@ class Tab:
             await page.unroute_all()
             if page is not self.page:
                 await self.attach(page)
-            for cookie in cookies:
-                with suppress(Error):  # One that the browser would not have taken from the site either.
-                    await self.devtools.send("Network.setCookie", cookie)
+            await prepare(self.devtools)
             self.relay = visit.relay
 
         async def read(page: Page) -> None:

@@ -34,7 +34,7 @@ class Rendering(NamedTuple):
 
 class Measure(NamedTuple):
     text: int = 0
-    own_text: int = 0  # Outside links and menus.
+    own_text: int = 0  # Outside menus, and outside links unless they are in the page's main part.
     start: str = ""  # Of the own text.
     loaded: bool = False
     leaving: bool = False
@@ -51,9 +51,9 @@ class Measure(NamedTuple):
 
 
 class Visit:
-    def __init__(self, relay: Relay, options: Options, endless: set[str]) -> None:
+    def __init__(self, relay: Relay, options: Options, endless: set[str], is_shell: bool) -> None:
         """`endless` holds the requests that earlier pages waited for in vain."""
-        self.relay, self.options, self.endless = relay, options, endless
+        self.relay, self.options, self.endless, self.is_shell = relay, options, endless, is_shell
         self.deadline = time.monotonic() + options.timeout
         self.seen = Measure()
 
@@ -85,6 +85,11 @@ class Visit:
     def goes_on(self) -> bool:
         return not self.relay.moved_to and time.monotonic() < self.deadline
 
+    @property
+    def is_unwritten(self) -> bool:
+        """A page of links or pictures has no text of its own either, but it did not come as a shell."""
+        return self.seen.is_empty and (self.is_shell or bool(self.seen.own_text) or not self.seen.text)
+
     async def wait_for(self, page: Page, css: str) -> None:
         while self.goes_on:
             if await page.locator(f"css={css}").count():
@@ -107,18 +112,18 @@ class Visit:
                 continue  # It is loading itself again.
             now = time.monotonic()
             changed = now if seen.text != before.text else changed
-            awaited = [url for url in self.relay.pending.values() if seen.is_empty or url not in self.endless]
+            awaited = [url for url in self.relay.pending.values() if self.is_unwritten or url not in self.endless]
             if awaited or (self.relay.count != count and now - changed < TIMER_SECONDS):
                 answered = now
             if awaited or not (seen.loaded or self.relay.pending):
-                if not seen.is_empty and now - changed > STALL_SECONDS:
+                if not self.is_unwritten and now - changed > STALL_SECONDS:
                     self.endless.update(awaited)
                     return
             elif now - answered >= QUIET_SECONDS:
                 # On a busy machine a request takes a while to get from the page to the relay, and back.
                 in_transit = seen.leaving or len(self.relay.announced) > len(self.relay.pending)
                 expects_more = in_transit or (seen.timers if seen.is_thin else seen.short_timers)
-                patience = THIN_TIMER_SECONDS if seen.is_empty else TIMER_SECONDS
+                patience = THIN_TIMER_SECONDS if self.is_unwritten else TIMER_SECONDS
                 if now - answered > patience or not (expects_more or now - changed < QUIET_SECONDS):
                     return
 
@@ -133,9 +138,9 @@ class Visit:
     def judge(self) -> None:
         """A page that says next to nothing because its data did not come is a failure, not a short page."""
         seen, failures = self.seen, self.relay.failures
-        if seen.is_thin and "own" in failures and (seen.is_empty or APOLOGY.search(seen.start)):
+        if seen.is_thin and "own" in failures and (self.is_unwritten or APOLOGY.search(seen.start)):
             raise failures["own"]
-        if seen.is_empty and (seen.own_text or seen.text < THIN_TEXT) and "other" in failures:
+        if self.is_unwritten and self.is_shell and "other" in failures:
             raise Refusal(Reason.BROWSER, failures["other"].detail)
-        if seen.is_empty and self.relay.pending:
+        if self.is_unwritten and self.relay.pending:
             raise Refusal(Reason.TIMEOUT, f"it was still loading in the browser after {self.options.timeout:g} s")
