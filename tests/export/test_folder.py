@@ -22,6 +22,7 @@ def test_a_folder_mirrors_the_site_and_every_link_lands(webfold, manual, tmp_pat
     assert b"1 Main Street" in files["CHROME.md"] and b"guide/setup.md#step%202%22" in files["CHROME.md"]
     assert b"Main Street" not in files["index.md"]
     assert sorted(name.rpartition(".")[2] for name in files if name.startswith("media/")) == ["png", "svg", "webp"]
+    assert files["guide/setup.html"].startswith(b"\xef\xbb\xbf<!doctype")  # It declares no encoding.
     assert picture("PNG") in files.values()
 
 

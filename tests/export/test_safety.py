@@ -136,3 +136,10 @@ def test_a_link_that_the_user_names_is_written_through(export, tmp_path):
     (tmp_path / "a.txt").symlink_to("real")
     assert export("a.txt").is_symlink() and (tmp_path / "real").read_text().startswith("URL: ")
     assert (tmp_path / "real").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_write_that_fails_inside_libzim_is_an_error_and_no_hang(export, tmp_path):
+    (tmp_path / "a.zim").write_text("earlier")
+    with room_for(70_000), pytest.raises(OutputError, match=r"libzim stopped.*free some disk space"):
+        export("a.zim", no_compress=True)
+    assert files_in(tmp_path) == {"a.zim": b"earlier"}

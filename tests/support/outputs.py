@@ -9,7 +9,6 @@ import lxml.html
 from markdown_it import MarkdownIt
 from mdit_py_plugins.front_matter import front_matter_plugin
 from PIL import Image
-
 from support.server import article, document
 
 MARKDOWN = MarkdownIt("commonmark").enable("table").use(front_matter_plugin)
@@ -21,7 +20,8 @@ height="9"><script>alert(2)</script><a x:href="javascript:alert(3)"><circle r="4
 height="1"/></svg>"""
 SETUP = """<h1>Setup</h1><p>Feed the aardvark before anything else is tried, then read on.</p>
 <h2 id="step 2&quot;é">Second step</h2><p id="unused">Back to <a href="../#welcome">the welcome</a>.</p>
-<h2 id="options">Options</h2><p id="options">See <a href="#options">these</a> and <a href="http://elsewhere.invalid/a|b#x#y">more</a>.</p>
+<h2 id="options">Options</h2><p id="options">See <a href="#options">these</a> and
+<a href="http://elsewhere.invalid/a|b#x#y">more</a>.</p>
 <pre><code class="language-html">&lt;a href="sample.html"&gt;[x](/guide/)&lt;/a&gt;</code></pre>
 <table><tr><th>Name</th><th>Size</th></tr><tr><td>one</td><td>1</td></tr></table>
 <div class="admonition warning"><p class="admonition-title">Warning</p><p>Mind the gap.</p></div>

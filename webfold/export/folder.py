@@ -36,6 +36,13 @@ def quoted(text: str) -> str:
     return f'"{escaped}"'
 
 
+def as_saved(html: str) -> bytes:
+    """UTF-8, with a byte-order mark where a browser would otherwise read the page in another encoding."""
+    from w3lib.encoding import html_body_declared_encoding
+
+    return html.encode("utf-8" if html.isascii() or html_body_declared_encoding(html) == "utf-8" else "utf-8-sig")
+
+
 def write(site: FinishedSite, path: Path, options: Options) -> None:
     with scratch_database() as db, updating(path, db) as update:
         extensions = (".md", ".html") if options.save_html else (".md",)
@@ -76,8 +83,7 @@ class Folder:
         text = markdown if self.options.no_front_matter else front_matter(page) + markdown
         self.update.put(f"{name}.md", text.encode(), PAGE, essence=partial(FETCHED.sub, rb"\1"))
         if self.options.save_html and page.html is not None:
-            # The mark outranks whatever encoding the page declares, which is no longer the one it is in.
-            self.update.put(f"{name}.html", page.html.encode("utf-8" if page.html.isascii() else "utf-8-sig"))
+            self.update.put(f"{name}.html", as_saved(page.html))
 
     def _link(self, url: str, source: str) -> str:
         if not (landing := self.layout.landing(url)):

@@ -50,9 +50,9 @@ def read_lines(stream: io.BufferedReader) -> Iterator[Line]:
 
 
 def parse(line: str) -> dict[str, Any]:
-    record = DECODER.decode(line)
-    if not isinstance(record, dict):
+    if not line.startswith("{"):
         raise ValueError("it is not an object: give one JSON object a line (for an array, pipe it through jq -c '.[]')")
+    record: dict[str, Any] = DECODER.decode(line)
     if "\\ud" in line or "\\uD" in line:
         json.dumps(record, ensure_ascii=False).encode()  # Half of a surrogate pair can be stored in no format.
     return record

@@ -1,14 +1,9 @@
 """ZIM, the offline format that Kiwix reads."""
 
-import contextlib
-import os
 import re
-import sys
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-
-from libzim.writer import Compression, ContentProvider, Creator, FileProvider, Hint, Item, StringProvider
 
 from webfold import __version__
 from webfold.export import html
@@ -17,89 +12,40 @@ from webfold.export.book import STYLESHEET, Book, href, link, provenance
 from webfold.export.book_details import Details
 from webfold.export.layout import Layout, lay_out
 from webfold.export.names import SUMMARY, name_for
+from webfold.export.zim_packer import ADD_ENTRY, ADD_REDIRECT, Send, packing
 from webfold.options import Options
 from webfold.store.finished import FinishedSite, MediaFile
 from webfold.terminal import counted, one_line
 
 CONTENTS = f"{SUMMARY}.html"
 ICON_SIZE = 48
-MOST_WORKERS = 2  # Each one's compressor takes about 100 MB.
 TAG_OR_SAMPLE_LINK = re.compile(r'<[^<>"]*(?:"[^"]*"[^<>"]*)*>|(\b(?:href|src) *)=')
 
 type Place = tuple[int, str, str]  # A page's id, name and title.
 
 
-class Entry(Item):  # type: ignore[misc]
-    def __init__(self, path: str, type: str, content: str | bytes | Path, title: str = "") -> None:
-        super().__init__()
-        self.path, self.type, self.content, self.title = path, type, content, one_line(title)
-        if isinstance(content, Path):  # The contents name every page, and would turn up in every search.
-            self.get_indexdata = lambda: None
-
-    def get_path(self) -> str:
-        return self.path
-
-    def get_title(self) -> str:
-        return self.title
-
-    def get_mimetype(self) -> str:
-        return self.type
-
-    def get_contentprovider(self) -> ContentProvider:
-        return FileProvider(self.content) if isinstance(self.content, Path) else StringProvider(self.content)
-
-    def get_hints(self) -> dict[Hint, int]:
-        return {Hint.FRONT_ARTICLE: self.type == "text/html"}
-
-
 def write(site: FinishedSite, path: Path, options: Options) -> None:
     details = Details.of(site, "zim", options)
-    creator = Creator(path).config_indexing(True, details.language).set_mainpath(CONTENTS)
-    creator.config_nbworkers(min(os.process_cpu_count() or 1, MOST_WORKERS))
-    creator.config_compression(Compression.none if options.no_compress else Compression.zstd)
+    with lay_out(site) as layout, packing(path, CONTENTS, details.language, compress=not options.no_compress) as send:
 
-    def add_image(name: str, file: MediaFile) -> None:
-        creator.add_item(Entry(name, file.type, file.data))
+        def add_image(name: str, file: MediaFile) -> None:
+            send(ADD_ENTRY, name, file.type, file.data)
 
-    with lay_out(site) as layout, running(creator):
         book = Book(layout, path_of, add_image, ("PNG", "JPEG", "GIF", "WEBP"), options.images != "remote")
-        describe(creator, details, site.seed)
-        creator.add_item(Entry(STYLESHEET, "text/css", html.stylesheet()))
+        describe(send, details, site.seed)
+        send(ADD_ENTRY, STYLESHEET, "text/css", html.stylesheet())
         write_contents(book, details, contents := path.with_name("contents.html"))
-        creator.add_item(Entry(CONTENTS, "text/html", contents, details.full_title))
+        searchable = False  # The contents name every page, and would turn up in every search.
+        send(ADD_ENTRY, CONTENTS, "text/html", contents, details.full_title, searchable)
         for before, place, after in with_neighbours(layout):
-            add_page(creator, book, details, place, turning_links(place, before, after))
-
-
-@contextlib.contextmanager
-def running(creator: Creator) -> Iterator[None]:
-    """libzim reports its last steps on standard output, which is kept for data, and its failures as RuntimeError."""
-    try:
-        with contextlib.ExitStack() as quiet, creator:
-            try:
-                yield
-            finally:
-                quiet.enter_context(standard_output_discarded())
-    except RuntimeError as error:
-        raise OSError(one_line(str(error))[:200]) from error
-
-
-@contextlib.contextmanager
-def standard_output_discarded() -> Iterator[None]:
-    sys.stdout.flush()
-    with open(os.devnull, "wb") as nowhere, open(os.dup(1), "wb") as original:
-        os.dup2(nowhere.fileno(), 1)
-        try:
-            yield
-        finally:
-            os.dup2(original.fileno(), 1)
+            add_page(send, book, details, place, turning_links(place, before, after))
 
 
 def path_of(page_id: int, name: str) -> str:
     return f"{name}.html"
 
 
-def describe(creator: Creator, details: Details, seed: str) -> None:
+def describe(send: Send, details: Details, seed: str) -> None:
     metadata = {
         "Name": f"{re.sub(r'[^\w.-]+', '-', details.name.lower())}_{details.language_tag}_all",
         "Title": details.title,
@@ -113,8 +59,8 @@ def describe(creator: Creator, details: Details, seed: str) -> None:
         **({} if seed.startswith("file:") else {"Source": seed}),
     }
     for name, value in metadata.items():
-        creator.add_metadata(name, value)
-    creator.add_illustration(ICON_SIZE, icon_png(details.icon, ICON_SIZE))
+        send("add_metadata", name, value)
+    send("add_illustration", ICON_SIZE, icon_png(details.icon, ICON_SIZE))
 
 
 def write_contents(book: Book, details: Details, path: Path) -> None:
@@ -138,7 +84,7 @@ def turning_links(place: Place, before: Place | None, after: Place | None) -> st
     return "".join(link(path_of(*to[:2]), path_of(*place[:2]), label, rel) for to, rel, label in neighbours if to)
 
 
-def add_page(creator: Creator, book: Book, details: Details, place: Place, turning: str) -> None:
+def add_page(send: Send, book: Book, details: Details, place: Place, turning: str) -> None:
     page_id, name, title = place
     page, path = book.layout.site.page(page_id), path_of(page_id, name)
     body = (
@@ -146,10 +92,10 @@ def add_page(creator: Creator, book: Book, details: Details, place: Place, turni
         f'<footer><p class="turn">{turning}</p>{provenance(page)}</footer>'
     )
     text = html.document(title, body, lang=page.lang or details.language_tag, stylesheet_href=href(STYLESHEET, path))
-    creator.add_item(Entry(path, "text/html", without_sample_links(text), title))
+    send(ADD_ENTRY, path, "text/html", without_sample_links(text), one_line(title))
     for alias in page.aliases:
         if book.layout.claim(other := name_for(alias, book.layout.home)):
-            creator.add_redirection(path_of(page_id, other), one_line(title), path, {Hint.FRONT_ARTICLE: False})
+            send(ADD_REDIRECT, path_of(page_id, other), one_line(title), path)
 
 
 def without_sample_links(page: str) -> str:
