@@ -25,7 +25,8 @@ SETUP = """<h1>Setup</h1><p>Feed the aardvark before anything else is tried, the
 <pre><code class="language-html">&lt;a href="sample.html"&gt;[x](/guide/)&lt;/a&gt;</code></pre>
 <table><tr><th>Name</th><th>Size</th></tr><tr><td>one</td><td>1</td></tr></table>
 <div class="admonition warning"><p class="admonition-title">Warning</p><p>Mind the gap.</p></div>
-<p>So <script type="math/tex">\\frac{a}{b} < c</script> holds. <a href="javascript:alert(4)" onclick="alert(5)">Run</a></p>
+<p>So <script type="math/tex">\\frac{a}{b} < c</script> holds.
+<a href="javascript:alert(4)" onclick="alert(5)">Run</a></p>
 <p><img src="/dot.png" alt="dot"> <img src="/same.png" alt="same"> <img src="/dot.webp" alt="webp">
 <img src="/art.svg" alt="art"> <img src="/gone.png" alt="gone"></p>"""
 
