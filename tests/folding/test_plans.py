@@ -115,3 +115,9 @@ def test_every_letter_ends_up_in_the_content_or_in_a_folded_block(pieces):
         folded = fold(parse(site["/0"]), plan)
         parts = "".join(map(text_of, [folded.content, *(block.element for block in folded.blocks)]))
         assert sorted(parts.replace(" ", "")) == sorted(text_of(parse(site["/0"]).find("body")).replace(" ", ""))
+
+
+def test_pages_of_unrelated_sites_are_read_alone():
+    page = """<link rel="stylesheet" href="/theme{0}.css"><a class="skip" href="#main">Skip to content</a>
+        <nav><a href="/">Company {0}</a></nav><h1>Story {0}</h1><p>What happened at company {0}.</p>"""
+    assert not any(plan.known for plan in plans_for({f"/{n}": page.format(n) for n in range(6)}).values())

@@ -14,6 +14,7 @@ from webfold.extract.verdict import LABEL, LINKS, judge
 if TYPE_CHECKING:
     from webfold.extract.template import Template
 
+SHORTEST_PROOF = 40  # Unrelated sites share shorter texts, such as "Skip to content".
 SHORTEST_ECHO = 12
 LONGEST_ECHO = 300
 
@@ -51,7 +52,9 @@ class Planner:
                 if index > blocks[parent].first_child and reason in (LINKS, CLAIMED[block.Role.RELATED]):
                     self._cut_label(index - 1, address)
                 finding = template.shared.get(item.digest)
-                self.vouched |= bool(finding or (slot and self.related))
+                self.vouched |= bool((finding or slot) and self.related) or bool(
+                    finding and item.size >= SHORTEST_PROOF
+                )
                 self._cut(index, address, finding or Finding(f"{key:016x}", reason, False, slot.pages if slot else 1))
                 continue
             self.kept.append((index, address))

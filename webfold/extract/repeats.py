@@ -56,7 +56,7 @@ def count_repeats(pages: list[Outline], min_pages: int) -> Repeats:
         openings=frozenset(common(openings, max(min_pages, len(pages) / 2))),
         names=frozenset(common(names)),
         kinds=frozenset(common(kinds)),
-        families=frozenset(common(Counter(page.family for page in pages))),
+        families=frozenset(common(Counter(page.family for page in pages), max(min_pages, len(pages) / 10))),
     )
 
 
