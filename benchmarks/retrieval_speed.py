@@ -49,10 +49,9 @@ def main() -> None:
         print(f"first search: {first[0]:.2f} s, CPU {first[1]:.2f} s; python -c pass: {bare[0] * 1000:.0f} ms")
         for query in args.queries:
             wall, cpu = best(command(query))
-            print(
-                f"{query!r}: {wall * 1000:.0f} ms, {wall / bare[0]:.1f}x bare Python (CPU {cpu / bare[1]:.1f}x)", end=""
-            )
-            print(f", {first[0] / wall:.1f}x faster than the first")
+            slower = f"{wall / bare[0]:.1f}x bare Python (CPU {cpu / bare[1]:.1f}x)"
+            faster = f"{first[0] / wall:.1f}x faster than the first (CPU {first[1] / cpu:.1f}x)"
+            print(f"{query!r}: {wall * 1000:.0f} ms, {slower}, {faster}")
 
 
 if __name__ == "__main__":

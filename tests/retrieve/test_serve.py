@@ -14,7 +14,7 @@ from support.server import article
 
 FILES = {
     "index.md": "# Home <script>document.title='run'</script>\n\nSee [the otters](zoo/otters.md#diet).\n",
-    "zoo/otters.md": "# Otters\n\n![](../a.svg) <img src=x onerror=\"document.title='run'\">\n\n## Diet\n\nThey eat fishes.",
+    "zoo/otters.md": "# Otters\n\n![](../a.svg) <img src=x onerror=\"document.title='run'\">\n\n## Diet\n\nFishes.",
     "a.svg": "<svg xmlns='http://www.w3.org/2000/svg'><script>document.title='run'</script></svg>",
     ".secret.md": "hidden",
     "notes.txt": "private",
@@ -90,7 +90,7 @@ def test_in_a_browser_search_leads_to_the_highlighted_section_and_no_script_runs
         page.click(".hits a")
         page.wait_for_selector("article")
         assert page.inner_text(":target") == "Diet"
-        assert page.inner_text("article mark") == "fishes"
+        assert page.inner_text("article mark") == "Fishes"
         titles.append(page.title())
         page.goto(reader + "page/a.svg")
         assert "run" not in [*titles, page.title()]

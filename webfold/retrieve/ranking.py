@@ -104,15 +104,17 @@ def by_tf(index: Index, query: Query, limit: int) -> Ranking:
     """The terms' whole-word matches, divided by the log of the page's length in words."""
     if not query.terms:
         return _by_symbols(index, query, limit)
-    edge = f"[^\\W{UNSPACED}]"
     spellings = (re.escape(term).replace("\\ ", r"[\W_]+") for term in sorted(query.terms, key=len, reverse=True))
-    pattern = re.compile(
-        "|".join(f"(?:(?<!{edge})|(?!{edge})){term}(?:(?!{edge})|(?<!{edge}))" for term in spellings), re.IGNORECASE
-    )
+    pattern, inside_word = re.compile("|".join(spellings)), re.compile(f"(?<=[^\\W{UNSPACED}])[^\\W{UNSPACED}]")
+
+    def count(text: str) -> int:
+        spans = (found.span() for found in pattern.finditer(text))
+        return sum(not (inside_word.match(text, start) or inside_word.match(text, end)) for start, end in spans)
+
     rows = index.db.execute(
         "SELECT id, text FROM passages WHERE id IN (SELECT rowid FROM passage_words(?))", (any_of(query.terms),)
     )
-    return _by_counts(index, {passage: len(pattern.findall(text)) for passage, text in rows}, limit)
+    return _by_counts(index, {passage: count(text.lower()) for passage, text in rows}, limit)
 
 
 def _by_symbols(index: Index, query: Query, limit: int) -> Ranking:

@@ -62,7 +62,7 @@ class SemanticRanker:
                     yield passage, math.sumprod(question, vector)
             if len(missing) > MANY_PASSAGES:
                 self.report(f"Embedding {counted(len(missing), 'passage')}; later searches reuse them.")
-            for batch in batched(((row, text) for row, text in _texts(index) if row in missing), BATCH):
+            for batch in batched(((row, text) for row, text in _texts(index) if row in missing), BATCH, strict=False):
                 texts = {missing[passage]: text for passage, text in batch}
                 fresh = dict(zip(texts, self.endpoint.embed(list(texts.values())), strict=True))
                 if any(len(vector) != len(question) for vector in fresh.values()):
