@@ -71,6 +71,8 @@ class Planner:
         if (not slot or (slot.reason == LINKS and zone >= Zone.END)) and self._is_index(index):
             return None
         usual = slot and item.size <= slot.most_size and prose <= max(slot.most_prose, item.size * 0.45)
+        if slot and slot.outer and zone == Zone.INSIDE and item.flags & block.TWIN and prose * 2 > item.size:
+            usual = False  # Here it is one entry of a series, in the place that chrome has on other pages.
         if slot and usual and (not slot.claim or item.role >= block.FIRST_CHROME_ROLE or item.linked * 2 >= item.size):
             return slot.reason
         # The slot is rare, or holds something unusual here, so the block is judged on what this page shows.

@@ -25,6 +25,7 @@ class Slot:
     claim: int  # The role that its blocks must claim for the reason to hold, or 0.
     pages: int
     presence: float
+    outer: bool  # It lies outside the content.
     frames: bool  # Most of its pages have chrome directly in it.
     most_prose: float  # A block that exceeds this or the next is not what the slot usually holds.
     most_size: float
@@ -49,6 +50,7 @@ def judge_slots(tallies: dict[int, Tally], min_pages: int) -> dict[int, Slot]:
             claim=profiles[key].role if profiles[key].zone > Zone.OUTSIDE and key in claimed else 0,
             pages=round(tally.pages),
             presence=profiles[key].presence,
+            outer=profiles[key].zone <= Zone.OUTSIDE,
             frames=key in frames,
             most_prose=3 * tally.prose / tally.count + 100,
             most_size=inf if profiles[key].zone <= Zone.OUTSIDE else 3 * tally.size / tally.count + 200,
