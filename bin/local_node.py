@@ -37,7 +37,7 @@ def build_egg() -> bytes:
                 shutil.copytree(source, Path(folder, source.name), True, shutil.ignore_patterns("__pycache__"))
             elif source.exists():
                 shutil.copy(source, folder)
-        command = [sys.executable, "-B", "setup.py", "bdist_egg"]
+        command = [sys.executable, "setup.py", "bdist_egg"]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
         if done.returncode:
             raise WebfoldError(f"cannot build the egg ({done.stderr.strip().splitlines()[-1]})")

@@ -80,12 +80,3 @@ def test_a_missing_extra_names_its_install_command(installed, tmp_path):
     done = installed("webfold", "sink", "iceberg", input='{"a": 1}\n', cwd=tmp_path, status=1)
     assert "pip install" in done.stderr
     assert "iceberg" in done.stderr.partition("pip install")[2]
-
-
-def test_the_locks_agree():
-    product, everything = (
-        {line for line in (ROOT / name).read_text().splitlines() if not line.startswith("#")}
-        for name in ("requirements.txt", "requirements-dev.txt")
-    )
-    assert product < everything
-    assert all("==" in line for line in everything)

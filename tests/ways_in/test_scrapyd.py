@@ -73,7 +73,7 @@ def test_an_egg_runs_workers_the_browser_and_a_book(site, deployed):
     result = deployed.result(deployed.schedule(seed=seed, out="big.zim"))
     assert (result["status"], result["pages"]) == ("done", 5), result
     assert result["output"] == str(deployed.folder / "big.zim")
-    assert ".egg/webfold/worker.py" in (deployed.folder / "worker.txt").read_text()
+    assert ".egg/webfold/worker.pyc" in (deployed.folder / "worker.txt").read_text()
 
     (drawn,) = [page for page in read_store(result["output"]) if page.rendered]
     assert "sees the pangolin" in drawn.markdown
