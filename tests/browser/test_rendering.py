@@ -59,6 +59,7 @@ def build(site, other, inside, ended):
             Promise.all(["{secret}/", "http://inside.localhost:{inside.port}/", "/hop-inside", "{cdn}/no-cors",
                 "/logout", "{Path(__file__).as_uri()}"].map(reads))
                 .then(all => {{ {writes("${all.join(' ')}")} }});"""),
+        "/reloads": shell("document.cookie ? app.append('Second time') : (document.cookie = 'a=1', location.reload())"),
         "/sjis": shell(writes("日本語のページ")).encode("shift_jis"),
     }
     for path, html in pages.items():
@@ -109,6 +110,7 @@ def app(tmp_path_factory):
         ("/stalls", "Here in spite of it"),
         ("/posts", "é posted"),
         ("/module", "From the module"),
+        ("/reloads", "Second time"),
         ("/sjis", "日本語のページ"),
     ],
 )

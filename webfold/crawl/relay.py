@@ -88,7 +88,7 @@ class Relay:
         self.fetcher, self.assets, self.url = fetcher.for_browser(), assets, url
         self.document: Response | None = as_utf8(document)  # The page itself, until the browser has asked for it.
         self.transfers = Transfers()
-        self.pending: dict[asyncio.Task[None], str] = {}
+        self.pending: dict[asyncio.Task[None], Wanted] = {}
         self.announced: set[object] = set()  # Requests that the page has begun and not yet seen end.
         self.count = 0
         self.moved_to: str | None = None
@@ -147,9 +147,12 @@ class Relay:
     def note(self, wanted: Wanted, refusal: Refusal) -> None:
         is_private = refusal.reason is Reason.PRIVATE
         if (is_private or refusal.reason.weight in ("lost", "denied")) and wanted.kind != "Stylesheet":
-            is_own = site_of(urls.hostname(wanted.url)) == site_of(urls.hostname(self.url)) and not is_private
+            is_own = self.is_own(wanted) and not is_private
             failure = Refusal(refusal.reason, f"it needs {wanted.url.partition('?')[0]}: {refusal}")
             self.failures.setdefault("own" if is_own else "other", failure)
+
+    def is_own(self, wanted: Wanted) -> bool:
+        return site_of(urls.hostname(wanted.url)) == site_of(urls.hostname(self.url))
 
     def close(self) -> None:
         self.transfers.cut_off()

@@ -95,7 +95,7 @@ class Tab:
         self.replies.add(task)
         task.add_done_callback(self.replies.discard)
         if relay:
-            relay.pending[task] = wanted.url
+            relay.pending[task] = wanted
             task.add_done_callback(relay.pending.pop)
 
     async def reply(self, relay: Relay | None, wanted: Wanted, event: dict[str, Any]) -> None:

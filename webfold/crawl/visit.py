@@ -16,10 +16,13 @@ from webfold.reasons import Reason, Refusal
 
 POLL_SECONDS = 0.05
 QUIET_SECONDS = 0.1
-# How long a page is given for its timers and for text that keeps changing; one with little text gets longer.
-TIMER_SECONDS, THIN_TIMER_SECONDS = 1.5, 5
-# A page that has text and has stopped changing waits this long for a request that may never end.
+# How long a page is given for its timers once its requests have ended.
+TIMER_SECONDS, UNWRITTEN_TIMER_SECONDS = 1.5, 5
+# A page that has its text waits this long for a request that may never end.
 STALL_SECONDS = 5
+# One that has little text, or keeps changing it as a ticker does, is read after this long.
+RESTLESS_SECONDS = 15
+RELOADING = re.compile("context was destroyed|navigated|find (default execution )?context")
 THIN_TEXT = 200
 SCREENS_A_ROUND = 10
 APOLOGY = re.compile(
@@ -100,32 +103,40 @@ class Visit:
             raise self.relay.failures.get("own", missing)
 
     async def settle(self) -> None:
-        changed = answered = time.monotonic()
+        begun = changed = answered = time.monotonic()
         while self.goes_on:
             before, count = self.seen, self.relay.count
-            await asyncio.sleep(POLL_SECONDS)
-            try:
-                self.seen = seen = Measure(**await self.call("measure"))
-            except Error as error:
-                if not re.search("context was destroyed|navigated|find (default execution )?context", error.message):
-                    raise
-                continue  # It is loading itself again.
-            now = time.monotonic()
+            await self.look()
+            now, seen = time.monotonic(), self.seen
             changed = now if seen.text != before.text else changed
-            awaited = [url for url in self.relay.pending.values() if self.is_unwritten or url not in self.endless]
+            awaited = [one for one in self.relay.pending.values() if self.is_unwritten or one.url not in self.endless]
+            is_busy = bool(awaited) or not (seen.loaded or self.relay.pending)
             if awaited or (self.relay.count != count and now - changed < TIMER_SECONDS):
                 answered = now
-            if awaited or not (seen.loaded or self.relay.pending):
-                if not self.is_unwritten and now - changed > STALL_SECONDS:
-                    self.endless.update(awaited)
+            if not is_busy and now - answered >= QUIET_SECONDS:
+                patience = UNWRITTEN_TIMER_SECONDS if self.is_unwritten else TIMER_SECONDS
+                if now - answered > patience or not (self.expects_more or now - changed < QUIET_SECONDS):
                     return
-            elif now - answered >= QUIET_SECONDS:
-                # On a busy machine a request takes a while to get from the page to the relay, and back.
-                in_transit = seen.leaving or len(self.relay.announced) > len(self.relay.pending)
-                expects_more = in_transit or (seen.timers if seen.is_thin else seen.short_timers)
-                patience = THIN_TIMER_SECONDS if self.is_unwritten else TIMER_SECONDS
-                if now - answered > patience or not (expects_more or now - changed < QUIET_SECONDS):
+            if not (self.is_unwritten or any(one.kind == "Script" and self.relay.is_own(one) for one in awaited)):
+                is_stalled = now - changed > (RESTLESS_SECONDS if seen.is_thin else STALL_SECONDS)
+                if is_stalled or now - begun > RESTLESS_SECONDS:
+                    self.endless.update(one.url for one in awaited if is_stalled and one.method == "GET")
                     return
+
+    async def look(self) -> None:
+        await asyncio.sleep(POLL_SECONDS)
+        try:
+            self.seen = Measure(**await self.call("measure"))
+        except Error as error:
+            if not RELOADING.search(error.message):
+                raise
+            self.seen = Measure()
+
+    @property
+    def expects_more(self) -> bool:
+        # On a busy machine a request takes a while to get from the page to the relay, and back.
+        in_transit = self.seen.leaving or len(self.relay.announced) > len(self.relay.pending)
+        return in_transit or (self.seen.timers if self.seen.is_thin else self.seen.short_timers)
 
     async def scroll(self) -> None:
         for _ in range(MAX_SCROLLS):
