@@ -81,6 +81,11 @@ def test_a_defined_term_is_found_by_its_whole_name(index):
     assert [hit.address for hit in search(index, "list.sort()", 3).hits] == ["http://a.test/api#list.sort"]
 
 
+def test_a_qualified_name_finds_its_parts_and_a_title_leads_to_the_top(index):
+    assert search(index, "Lists::sort", 1).hits[0].address == "http://a.test/api#list.sort"
+    assert search(index, "lists", 1).hits[0].address == "http://a.test/api#lists"
+
+
 def test_tf_counts_whole_words_over_the_log_of_the_length(index):
     hits = search(index, "dry", 3, RANKERS["tf"]).hits
     assert [(hit.key, hit.score) for hit in hits] == [("apart", 3 / math.log(20)), ("flag", 1 / math.log(12))]

@@ -37,7 +37,7 @@ def checked(text: str) -> str:
 def parse(text: str, occurs: Callable[[str], bool]) -> Query:
     """A compound such as `a-b`, or a run of Japanese or Chinese, is one term if it `occurs` whole in the corpus."""
     text = checked(text)
-    words = [word for word in text.lower().split() if any(map(str.isalnum, word))]
+    words = [word for word in text.lower().replace("::", " ").split() if any(map(str.isalnum, word))]
     terms = [term for word in words for term in _terms(word, occurs)]
     terms = list(dict.fromkeys([term for term in terms if term not in STOP_WORDS] or terms))
     return Query(text, terms, [" ".join(words)] if words and [" ".join(words)] != terms else [])

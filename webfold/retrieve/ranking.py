@@ -38,36 +38,47 @@ def by_bm25(index: Index, query: Query, limit: int) -> Ranking:
     """Pages are ranked by title and text. The best of them then gain the score of their best passage."""
     if not query.terms:
         return _by_symbols(index, query, limit)
-    pages, passages = defaultdict[int, float](float), defaultdict[int, float](float)
-    rarity = {}
-    for term in query.terms:
-        in_pages, in_titles = _frequencies(index, "page_words", term), _frequencies(index, "title_words", term)
-        found = len(in_pages.keys() | in_titles.keys())
-        if found:
-            rarity[term] = math.log(1 + (index.size("page_words") - found + 0.5) / (found + 0.5))
-            _add(pages, in_pages, WEIGHTS["page_words"] * rarity[term])
-            _add(pages, in_titles, WEIGHTS["title_words"] * rarity[term])
-    if not pages:
-        return Ranking([], 0)
-    whole = sum(rarity.values())
-    for words in query.phrases:
-        _add(pages, _frequencies(index, "title_words", words), PHRASE_WEIGHTS["title_words"] * whole)
+    pages, rarity, titled = _score_pages(index, query)
     best = nlargest(max(limit, CANDIDATES), pages, key=pages.__getitem__)
-    for table in "name_words", "passage_words":
-        for term, weight in rarity.items():
-            if weight >= NEGLIGIBLE * max(rarity.values()):
-                _add(passages, _frequencies(index, table, term, best), WEIGHTS[table] * weight)
-        for words in query.phrases:
-            _add(passages, _frequencies(index, table, words, best), PHRASE_WEIGHTS[table] * whole)
+    passages = _score_passages(index, query, rarity, best) if best else {}
     by_page = defaultdict[int, list[int]](list)
     for passage in sorted(passages):
         by_page[passage >> PASSAGE_BITS].append(passage)
     matches = []
     for page in best:
+        top = page << PASSAGE_BITS
         own = nlargest(PASSAGES_READ, by_page[page], key=passages.__getitem__)
         readings = [_read(index, query, rarity, pages[page] + passages[passage], passage) for passage in own]
-        matches += best_first(readings, 1) or [Match(pages[page], page, page << PASSAGE_BITS)]
+        (match,) = best_first(readings, 1) or [Match(pages[page], page, top)]
+        # A query that names the whole page leads to its top.
+        matches.append(match._replace(passage=top) if page in titled and top in passages else match)
     return Ranking(best_first(matches, limit), len(pages))
+
+
+def _score_pages(index: Index, query: Query) -> tuple[dict[int, float], dict[str, float], set[int]]:
+    """Each page's score, each term's rarity, and the pages whose title has every term."""
+    pages, rarity, titled = defaultdict[int, float](float), dict[str, float](), Counter[int]()
+    for term in query.terms:
+        in_pages, in_titles = _frequencies(index, "page_words", term), _frequencies(index, "title_words", term)
+        titled.update(in_titles.keys())
+        if found := len(in_pages.keys() | in_titles.keys()):
+            rarity[term] = math.log(1 + (index.size("page_words") - found + 0.5) / (found + 0.5))
+            _add(pages, in_pages, WEIGHTS["page_words"] * rarity[term])
+            _add(pages, in_titles, WEIGHTS["title_words"] * rarity[term])
+    for words in query.phrases:
+        _add(pages, _frequencies(index, "title_words", words), PHRASE_WEIGHTS["title_words"] * sum(rarity.values()))
+    return pages, rarity, {page for page, terms in titled.items() if terms == len(query.terms)}
+
+
+def _score_passages(index: Index, query: Query, rarity: dict[str, float], pages: list[int]) -> dict[int, float]:
+    passages = defaultdict[int, float](float)
+    for table in "name_words", "passage_words":
+        for term, weight in rarity.items():
+            if weight >= NEGLIGIBLE * max(rarity.values()):
+                _add(passages, _frequencies(index, table, term, pages), WEIGHTS[table] * weight)
+        for words in query.phrases:
+            _add(passages, _frequencies(index, table, words, pages), PHRASE_WEIGHTS[table] * sum(rarity.values()))
+    return passages
 
 
 def _read(index: Index, query: Query, rarity: dict[str, float], score: float, passage: int) -> Match:

@@ -32,8 +32,8 @@ class Hit(NamedTuple):
 
     @property
     def section(self) -> list[str]:
-        """The headings, less a first one that the title repeats."""
-        return self.headings[bool(self.headings and letters(self.headings[0]) in letters(self.title or "")) :]
+        """The headings, less those that the title repeats."""
+        return [heading for heading in self.headings if letters(heading) not in letters(self.title or "")]
 
     def to_dict(self) -> dict[str, Any]:
         place = {"source": self.source, "fragment": self.fragment} if self.source else {"url": self.address}
