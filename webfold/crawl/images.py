@@ -20,7 +20,7 @@ SIGNATURES = {
     "webp": rb"RIFF....WEBP",
     "avif": rb"....ftypavi[fs]",
     "bmp": rb"BM....\0\0",
-    "x-icon": rb"\0\0\1\0",
+    "x-icon": rb"\0\0\x01\0",
     "svg+xml": rb"(?!.*<html).*<svg[\s>]",
 }
 
