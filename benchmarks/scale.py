@@ -27,7 +27,9 @@ def latency() -> None:
     with serving(Generated(FAR_PAGES, kilobytes=50), LATENCY) as (origin, span):
         crawl(origin, "x.jsonl")
         taken, ideal = span[1] - span[0], FAR_PAGES * LATENCY / WORKERS
-    print(f"{FAR_PAGES:,} pages at {LATENCY} s: {taken:.2f} s from first request to last, {taken / ideal:.2f}x the ideal")
+    print(
+        f"{FAR_PAGES:,} pages at {LATENCY} s: {taken:.2f} s from first request to last, {taken / ideal:.2f}x the ideal"
+    )
 
 
 if __name__ == "__main__":

@@ -65,7 +65,9 @@ class Generated:
     def section(self, part: int, chance: random.Random, number: int) -> str:
         prose, extra = " ".join(chance.choices(sentences(), k=8)), chance.choice(sentences())
         figure = f"<pre>{extra}</pre>" if part % 2 else f"<table><tr><th>Key<th>Use<tr><td>{part}<td>{extra}</table>"
-        return f"<h2 id=s{part}>Part {part}</h2><p>{prose} See {self.link(chance.randint(0, number), '#s0')}.</p>{figure}"
+        return (
+            f"<h2 id=s{part}>Part {part}</h2><p>{prose} See {self.link(chance.randint(0, number), '#s0')}.</p>{figure}"
+        )
 
     @staticmethod
     def link(number: int, fragment: str = "") -> str:

@@ -125,6 +125,8 @@ def install(part: str, wanted: list[str | Path]) -> None:
         shutil.rmtree(WHEELS, ignore_errors=True)
         pip("wheel", "--wheel-dir", WHEELS, "--no-deps", "-r", LOCK, "-c", DEV_LOCK, "setuptools")
     pip("install", *wanted)
+    # A read-only checkout, or PYTHONDONTWRITEBYTECODE, would have every run compile webfold again.
+    call(PYTHON, "-I", "-m", "compileall", "-q", *(ROOT / name for name in ("webfold", "spiders", "pipelines")))
     stamp.write_bytes(locks)
 
 

@@ -94,7 +94,7 @@ class FilesSpider(FoldingSpider):
         # A mirror's links may leave out `index.html` or `.html`, and start from its root or from the live site.
         for spelling in spellings:
             for short in (spelling, spelling.removesuffix("index.html"), spelling.removesuffix(".html")):
-                for root in (run.job.seed, "file:///"):
+                for root in (run.job.seed, urls.SAVED_SITE_ROOT):
                     run.members.add_address(root + short.replace("%3F", "?"), member)
         if page.saved_from:
             run.members.add_address(page.saved_from, member)

@@ -9,7 +9,7 @@ import orjson
 from webfold.markdown.draft import Draft
 from webfold.packing import pack, unpack
 from webfold.page import Image, Link, Page
-from webfold.urls import host
+from webfold.urls import from_site_root, host
 
 if TYPE_CHECKING:
     from webfold.options import Options
@@ -67,8 +67,8 @@ class Conversion:
         is_internal = is_internal or (lambda link: ":" not in link.partition("/")[0] or host(link) == own_host)
         return Page(
             url=url,
-            markdown=draft.render(image=image, references={} if options.links == "reference" else None),
-            links=[Link(text=text, url=link, internal=is_internal(link)) for text, link in draft.links],
+            markdown=draft.render(image=image, references={} if options.links == "reference" else None, place=url),
+            links=[Link(text=text, url=from_site_root(link), internal=is_internal(link)) for text, link in draft.links],
             images=[Image(alt=alt, url=source) for alt, source in draft.images],
             **self.fields,
             **record_fields,

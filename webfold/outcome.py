@@ -35,12 +35,15 @@ class Outcome:
     finished: bool = False
 
     @property
+    def losses(self) -> Counter[Reason]:
+        """The part of `skipped` that makes the run incomplete."""
+        denied = sum(count for reason, count in self.skipped.items() if reason.weight == "denied")
+        weights = ("lost", "denied") if denied > DENIED_SHARE * (self.pages + denied) else ("lost",)
+        return Counter({reason: count for reason, count in self.skipped.items() if reason.weight in weights})
+
+    @property
     def lost(self) -> int:
-        by_weight: Counter[str] = Counter()
-        for reason, count in self.skipped.items():
-            by_weight[reason.weight] += count
-        denied = by_weight["denied"]
-        return by_weight["lost"] + (denied if denied > DENIED_SHARE * (self.pages + denied) else 0)
+        return self.losses.total()
 
     @property
     def exit_status(self) -> int:

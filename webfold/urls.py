@@ -6,14 +6,19 @@
 ('http://a.test/b', 'café')
 >>> split_fragment("http://a.test/#/install")
 ('http://a.test/#/install', '')
+>>> seen_from("file:///saved/img/a.png", "file:///notes/index.md")
+'../saved/img/a.png'
 """
 
+import posixpath
 import re
 from urllib.parse import unquote
 
 from ada_url import join_url
 
 ROUTE_MARKS = ("/", "!")
+# What a saved page's `/about` starts from. It is the root of its site, and not of the disk.
+SAVED_SITE_ROOT = "file://site/"
 
 
 def resolve(base: str, href: str) -> str | None:
@@ -23,6 +28,21 @@ def resolve(base: str, href: str) -> str | None:
     except ValueError:
         return None
     return without_password(url, count=1) if "@" in origin(url) else url
+
+
+def seen_from(url: str, place: str) -> str:
+    """A saved page's link, for Markdown that lies at the `file:` URL `place`. Few readers follow a `file:` link."""
+    if not (url.startswith("file:///") and place.startswith("file:")):
+        return from_site_root(url)
+    address, rest = re.split("(?=[?#]|$)", url, maxsplit=1)
+    if address == place and rest:
+        return rest
+    path = posixpath.relpath(path_and_query(address), path_and_query(place).rpartition("/")[0] or "/")
+    return "./" * (":" in path.partition("/")[0]) + path + "/" * address.endswith("/") + rest
+
+
+def from_site_root(url: str) -> str:
+    return url[len(SAVED_SITE_ROOT) - 1 :] if url.startswith(SAVED_SITE_ROOT) else url
 
 
 def without_password(text: str, count: int = 0) -> str:

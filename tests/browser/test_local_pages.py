@@ -24,7 +24,7 @@ def test_page_reads_its_own_folder_and_no_other(webfold, tmp_path):
     (folder / "app.html").write_text(document("App", "<div id=app></div><script src=app.js></script>"))
 
     [page] = records(webfold("batch", "saved", "--render", "on", "--format", "jsonl", "-o", "-").stdout)
-    assert page["markdown"] == f"Inside{' refused' * 5} [Other]({(folder / 'other.html').as_uri()})\n"
+    assert page["markdown"] == f"Inside{' refused' * 5} [Other](other.html)\n"
     assert page["rendered"]
 
     page = json.loads(webfold("read", folder / "app.html", "--render", "on", "--format", "json").stdout)

@@ -1,6 +1,7 @@
 """`read`, `batch` and `crawl`."""
 
 import json
+import re
 
 import pytest
 from support.command import records
@@ -15,7 +16,8 @@ def mirror(tmp_path):
     (folder / "fruit").mkdir(parents=True)
     menu = "<div id=top>" + "".join(f'<a href="/fruit/{topic}.html">Go to {topic}</a> ' for topic in TOPICS) + "</div>"
     for topic, other in zip(TOPICS, reversed(TOPICS), strict=True):
-        text = f'<h1>{topic}</h1><p id=why>{f"We grow {topic} on the hill. " * 9}<a href="{other}.html#why">Compare</a></p>'
+        prose = f"We grow {topic} on the hill. " * 9
+        text = f'<h1>{topic}</h1><p id=why>{prose}<a href="{other}.html#why">Compare</a></p>'
         page = document(topic, f"{menu}<div id=text>{text}</div><div id=end>Orchard Lane 5, Appleton</div>")
         (folder / f"fruit/{topic}.html").write_text(page)
     return folder
@@ -71,6 +73,29 @@ def test_batch_folds_rewires_and_goes_on_past_a_bad_file(mirror, webfold, tmp_pa
     assert "Go to" not in apples
     assert "Orchard" not in apples
     assert (tmp_path / "my site-md/CHROME.md").read_text().count("Orchard Lane 5") == 1
+
+
+def test_batch_writes_links_that_readers_follow(webfold, tmp_path):
+    (tmp_path / "saved/a").mkdir(parents=True)
+    hrefs = ["/about?x=1", "//cdn.test/y", "../data.csv", "#top", "sub/", "./c:d.txt"]
+    links = " ".join(f'<a href="{href}">to</a>' for href in hrefs)
+    (tmp_path / "saved/a/b.html").write_text(document("T", f'<p id=top>{links} <img src="b_files/i.png" alt=i></p>'))
+
+    def targets(markdown):
+        return re.findall(r"\]\((.*?)\)", markdown)
+
+    record = json.loads(webfold("batch", "saved", "--select", "body", "--format", "jsonl", "-o", "-").stdout)
+    assert targets(record["markdown"]) == [hrefs[0], "https://cdn.test/y", *hrefs[2:], "b_files/i.png"]
+    assert [link["internal"] for link in record["links"][:2]] == [True, False]
+    webfold("batch", "saved", "--select", "body", "-o", "notes")
+    assert targets((tmp_path / "notes/a/b.md").read_text())[::2] == [
+        hrefs[0],
+        "../../saved/data.csv",
+        "../../saved/a/sub/",
+        "../../saved/a/b_files/i.png",
+    ]
+    webfold("batch", "saved", "--select", "body", "-o", "one.md")
+    assert targets((tmp_path / "one.md").read_text())[-1] == "saved/a/b_files/i.png"
 
 
 def test_selector_that_matches_no_page_writes_nothing(mirror, webfold, tmp_path):

@@ -152,6 +152,16 @@ def test_a_few_denied_pages_are_no_loss(site, crawl, denied, status):
     assert f"{denied} denied" in crawl(status=status).stderr
 
 
+def test_the_summary_keeps_a_few_denied_pages_out_of_the_losses(site, crawl):
+    site.page("/", article("Home", *"abcdef"))
+    for name, status in zip("abcdef", [403, 200, 200, 200, 200, 200], strict=True):
+        site.page(f"/{name}", article(name), status=status)
+    site.redirect("/f", site.url("/f"))
+    said = crawl(status=3).stderr
+    assert "Skipped: 1 denied" in said
+    assert "Incomplete: 1 not read (1 redirect loops)" in said
+
+
 def test_declared_encodings(site, crawl):
     texts = {"/sjis": "日本語の文章です", "/gbk": "这是中文的句子", "/latin": "Café — “déjà vu”", "/xhtml": "Größe"}
     site.page("/", article("Home", *texts))

@@ -72,7 +72,8 @@ def describe_folding(site: FinishedSite) -> str:
         conversion = site.conversion(entry.id)
         folded, kept = folded + conversion.folded_blocks, kept + conversion.kept_blocks
     share = folded / (folded + kept) if folded else 0
-    return f"Folding: {counted(folded, 'block')} of shared chrome, {counted(kept, 'content block')} kept, {share:.0%} folded"
+    blocks = f"{counted(folded, 'block')} of shared chrome, {counted(kept, 'content block')} kept"
+    return f"Folding: {blocks}, {share:.0%} folded"
 
 
 def write_report(site: FinishedSite, path: Path, options: Options) -> None:

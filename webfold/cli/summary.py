@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections import Counter
 from collections.abc import Iterator
 
 from webfold.job import Job
@@ -33,26 +34,26 @@ def result_lines(job: Job, outcome: Outcome) -> Iterator[str]:
     if job.spider == "site" and job.store_path:
         changes = ", ".join(f"{kind} {outcome.changes[kind]}" for kind in ("added", "changed", "removed"))
         yield f"new {outcome.new}, kept {max(outcome.pages - outcome.new, 0)}; {changes}"
-    if skipped := [
-        f"{count:,} {reason.label}" for reason, count in outcome.skipped.most_common() if reason.weight != "lost"
-    ]:
-        yield "Skipped: " + "; ".join(skipped)
+    if skipped := outcome.skipped - outcome.losses:
+        yield f"Skipped: {causes(skipped)}"
     images = [failure for failure in outcome.failures if failure.reason is Reason.IMAGE_SKIPPED]
     yield from map(failure_line, images[:SHOWN_FAILURES])
 
 
 def loss_lines(outcome: Outcome, resume: str | None) -> Iterator[str]:
-    if not outcome.lost:
+    if not (losses := outcome.losses):
         return
-    counts = outcome.skipped.most_common()
-    causes = "; ".join(f"{count:,} {reason.label}" for reason, count in counts if reason.weight in ("lost", "denied"))
-    yield f"Incomplete: {outcome.lost:,} not read ({causes})"
-    failures = [failure for failure in outcome.failures if failure.reason.weight in ("lost", "denied")]
+    yield f"Incomplete: {outcome.lost:,} not read ({causes(losses)})"
+    failures = [failure for failure in outcome.failures if failure.reason in losses]
     yield from map(failure_line, failures[:SHOWN_FAILURES])
     if outcome.store:
         yield f"To list them, run: webfold stats {shlex.quote(str(outcome.store))} --failures"
     if outcome.store and resume:
         yield f"To try them again, run: {resume}"
+
+
+def causes(counts: Counter[Reason]) -> str:
+    return "; ".join(f"{count:,} {reason.label}" for reason, count in counts.most_common())
 
 
 def failure_line(failure: Failure) -> str:

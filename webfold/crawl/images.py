@@ -88,13 +88,14 @@ class Images:
 
     async def read_file(self, kept: MediaAnswer) -> MediaAnswer:
         """Only local HTML may name a local file, and only one inside its own folder."""
-        if not self.run.job.seed.startswith("file:") or urls.host(kept.url):
+        from_root = kept.url.startswith(urls.SAVED_SITE_ROOT)
+        if not self.run.job.seed.startswith("file:") or (urls.host(kept.url) and not from_root):
             raise Refusal(Reason.IMAGE_SKIPPED, "a local file")
         folder = Path.from_uri(self.run.job.seed)
         try:
             named = Path(unquote(re.split("[?#]", urls.path_and_query(kept.url))[0]))
             # A mirror's root-relative links mean its own folder.
-            path = (named if named.is_relative_to(folder) else folder / named.relative_to("/")).resolve()
+            path = (folder / named.relative_to("/") if from_root else named).resolve()
             if not path.is_relative_to(folder) or not path.is_file():
                 raise Refusal(Reason.IMAGE_SKIPPED, "no such file inside the folder")
             if path.stat().st_size > self.max_bytes:

@@ -52,7 +52,7 @@ class Scope:
 
     def is_internal(self, url: str) -> bool:
         """Whether the URL is on the crawled site, whatever its path."""
-        host = urls.host(url)
+        host = "" if url.startswith(urls.SAVED_SITE_ROOT) else urls.host(url)
         return host in self.hosts or (self.options.subdomains and self.is_subdomain(host))
 
     def turn_away(self, url: str) -> Reason | None:

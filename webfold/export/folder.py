@@ -10,7 +10,7 @@ from webfold.export.layout import Layout, scratch_database
 from webfold.export.manifest import PAGE, Update, updating
 from webfold.export.media import data_uri
 from webfold.export.names import CHROME, MEDIA, SUMMARY, relative, to_top
-from webfold.export.prose import contents_list, link_numbers
+from webfold.export.prose import contents_list, link_numbers, place_of
 from webfold.markdown.draft import Draft
 from webfold.options import Options
 from webfold.page import Page
@@ -63,7 +63,7 @@ class Folder:
         self.update.put_text(self._spare_name(CHROME), self._chrome())
         if self.options.llms_txt:
             self.update.put_text(self.update.free_name("llms", ".txt"), llms.index(self.layout))
-            full = llms.full_text(self.layout, partial(self._image, source="llms-full"))
+            full = llms.full_text(self.layout, partial(self._image, source="llms-full"), self._place("llms-full"))
             self.update.put_text(self.update.free_name("llms-full", ".txt"), full)
 
     def _spare_name(self, name: str) -> str:
@@ -79,11 +79,15 @@ class Folder:
             anchor=self.layout.anchors_to_write(page_id),
             heading_slugs=True,
             references=link_numbers(self.options),
+            place=self._place(name),
         )
         text = markdown if self.options.no_front_matter else front_matter(page) + markdown
         self.update.put(f"{name}.md", text.encode(), PAGE, essence=partial(FETCHED.sub, rb"\1"))
         if self.options.save_html and page.html is not None:
             self.update.put(f"{name}.html", as_saved(page.html))
+
+    def _place(self, name: str) -> str:
+        return place_of(self.site, f"{self.update.root}{name}.md")
 
     def _link(self, url: str, source: str) -> str:
         if not (landing := self.layout.landing(url)):
@@ -119,4 +123,4 @@ class Folder:
 
     def _render_chrome(self, draft: Draft, numbers: dict[str, int] | None) -> str:
         link, image = partial(self._link, source=CHROME), partial(self._image, source=CHROME)
-        return draft.render(link=link, image=image, demote=2, references=numbers)
+        return draft.render(link=link, image=image, demote=2, references=numbers, place=self._place(CHROME))

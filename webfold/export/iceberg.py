@@ -20,7 +20,8 @@ try:
     from pyiceberg.catalog.sql import SqlCatalog
     from pyiceberg.table import Table, Transaction
 except ImportError as missing:
-    raise WebfoldError(f"Iceberg needs an extra ({missing}): pip install 'webfold[iceberg]'") from None
+    mend = "run `bin/setup iceberg` in a checkout, or `pip install 'webfold[iceberg]'` where webfold is installed"
+    raise WebfoldError(f"Iceberg needs an extra ({missing}): {mend}") from None
 except Exception as error:  # pyiceberg reads its configuration as it loads.
     raise WebfoldError(f"pyiceberg could not start ({one_line(str(error))}): check .pyiceberg.yaml") from error
 

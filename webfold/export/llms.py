@@ -33,9 +33,9 @@ def index(layout: Layout) -> Iterator[str]:
             yield f"- {markdown_link(item.title, item.name + '.md')}{note and ': '}{note}\n"
 
 
-def full_text(layout: Layout, image: Callable[[str], str]) -> Iterator[str]:
+def full_text(layout: Layout, image: Callable[[str], str], place: str) -> Iterator[str]:
     """Every page under its title and address. Links stay absolute, so any part can be quoted alone."""
     yield heading(layout.site)
     for page_id, _, title in layout.pages():
         section = as_section(layout.site.draft(page_id), title, layout.url(page_id))
-        yield "\n---\n\n" + section.render(image=image)
+        yield "\n---\n\n" + section.render(image=image, place=place)

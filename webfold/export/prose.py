@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -31,6 +32,11 @@ def about(site: FinishedSite) -> About:
     title = plain_line(home.title or "") or plain_line(home.site_name or "") or name
     description = plain_line(home.metadata.get("description") or home.excerpt or "")
     return About(name, title, description, plain_line(home.site_name or home.byline or "") or name)
+
+
+def place_of(site: FinishedSite, path: str) -> str:
+    """What `Draft.render` takes as `place`, for the file at this path. Only saved pages link to files on this disk."""
+    return Path(path).expanduser().resolve().as_uri() if site.seed.startswith("file:") else ""
 
 
 def link_numbers(options: Options) -> dict[str, int] | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from webfold.export.layout import Layout, lay_out
 from webfold.export.media import image_source
 from webfold.export.names import as_fragment
-from webfold.export.prose import about, as_section, contents_list, link_numbers
+from webfold.export.prose import about, as_section, contents_list, link_numbers, place_of
 from webfold.markdown.draft import anchor_tags, escape_text
 from webfold.options import Options
 from webfold.store.finished import FinishedSite
@@ -30,6 +30,7 @@ class LinkNumbers(dict[str, int]):
 
 def write(site: FinishedSite, path: Path, options: Options) -> None:
     numbers = None if link_numbers(options) is None else LinkNumbers()
+    place = place_of(site, options.out or "-")  # An output with no path of its own lies in the current folder.
     with lay_out(site) as layout, path.open("w", encoding="utf-8", newline="") as file:
         file.write(f"# {escape_text(about(site).title)}\n\n## Contents\n\n")
         file.writelines(contents_list(layout, lambda name: as_fragment(anchor_id(name))))
@@ -40,6 +41,7 @@ def write(site: FinishedSite, path: Path, options: Options) -> None:
                 anchor=layout.anchors_to_write(page_id, partial(anchor_id, name)),
                 demote=1,
                 references=numbers,
+                place=place,
             )
             file.write(f"\n---\n\n{anchor_tags((name,), anchor_id)}\n\n{markdown}")
             if numbers is not None:

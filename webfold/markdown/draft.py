@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 from webfold.markdown.escape import escape_text, plain_line, without_controls
 from webfold.markdown.tokens import ANCHORS, BARE_LINK, BLOCK_ANCHORS, HEADING, IF_REFERENCES, LINK, MARK, mark
+from webfold.urls import seen_from
 
 __all__ = ["HEADING", "LINK", "MARK", "Draft", "Heading", "anchor_tags", "destination", "escape_text", "mark"]
 
@@ -40,14 +41,18 @@ class Draft:
         heading_slugs: bool = False,
         demote: int = 0,
         references: dict[str, int] | None = None,
+        place: str = "",
     ) -> str:
         """The Markdown, ending in one newline unless it is empty.
 
         With `references`, links are numbered, and the targets that this page adds to it are defined at the page's end.
+        `place` is the URL where the Markdown lies. If that is a file's, links to other files start from there.
         """
         parts = self.text.replace(IF_REFERENCES, "" if references is None else "\\").split(MARK)
         links, slugs, definitions = self.links, Slugs(), list[str]()
         written: dict[str, str] = {}
+        if place.startswith("file:"):
+            link, image = starting_from(place, link or str), starting_from(place, image or str)
 
         def target_of(url: str) -> str:
             target = destination(link(url) if link else url)
@@ -130,6 +135,10 @@ class Slugs:
             slug = f"{stem}-{self.repeats[stem]}"
         self.repeats[slug] = 0
         return slug
+
+
+def starting_from[T: str | None](place: str, target_of: Callable[[str], T]) -> Callable[[str], T | str]:
+    return lambda url: seen_from(target, place) if (target := target_of(url)) else target
 
 
 def destination(url: str) -> str:

@@ -8,7 +8,7 @@ from itertools import islice
 from webfold.extract.document import Element
 from webfold.limits import MAX_DATA_IMAGE_LENGTH, MAX_URL_LENGTH
 from webfold.markdown.escape import without_controls
-from webfold.urls import resolve
+from webfold.urls import SAVED_SITE_ROOT, resolve
 
 UNWANTED_SCHEMES = ("javascript:", "vbscript:", "livescript:", "data:", "blob:", "about:")
 IGNORED_IN_URL = dict.fromkeys(map(ord, "\t\n\r\f"))
@@ -34,6 +34,7 @@ class Targets:
 
     def __init__(self, base: str | None) -> None:
         self.base = base
+        self.is_saved = (base or "").startswith("file:")
         self.folder = (base and resolve(base, ".")) or base or ""
         self.known: dict[str, str | None] = {}
 
@@ -55,7 +56,9 @@ class Targets:
             url: str | None = (
                 href.strip() if href.isprintable() else without_controls(href).translate(IGNORED_IN_URL).strip()
             )
-            if self.base is not None:
+            if self.is_saved and url and url.startswith(("/", "\\")):
+                url = resolve("https://site/" if url[1:2] in ("/", "\\") else SAVED_SITE_ROOT, url)
+            elif self.base is not None:
                 url = resolve_in_folder(self.folder, url) if url and PATH.match(url) else resolve(self.base, url or "")
             self.known[href] = url if url and not url.lower().startswith(UNWANTED_SCHEMES) else None
         return self.known[href]

@@ -32,7 +32,7 @@ def chunks_of(page: Page, draft: Draft, options: Options) -> Iterator[Chunk]:
     def fragment_of(heading: str) -> str:
         return waiting.popleft() if (waiting := ids[letters(heading)]) else ""
 
-    return _records(page, _texts(_sections(draft.render(), fragment_of), options))
+    return _records(page, _texts(_sections(draft.render(place=page.url), fragment_of), options))
 
 
 def chunks_of_markdown(page: Page, options: Options) -> Iterator[Chunk]:

@@ -79,7 +79,7 @@ def dataset_records(path: Path, start: bytes) -> Iterator[dict[str, Any]]:
     elif start.startswith(PARQUET_MAGIC):
         from pyarrow.parquet import ParquetFile
 
-        for batch in ParquetFile(path).iter_batches(256):
+        for batch in ParquetFile(path).iter_batches(256):  # type: ignore[no-untyped-call]
             yield from batch.to_pylist()
     else:
         with path.open(encoding="utf-8-sig") as file:
