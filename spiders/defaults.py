@@ -44,6 +44,7 @@ SETTINGS: dict[str, Any] = {
         "scrapy.extensions.telnet.TelnetConsole": None,
     },
     "DOWNLOAD_HANDLERS_BASE": {"http": HANDLER, "https": HANDLER, **dict.fromkeys(["data", "file", "s3", "ftp"])},
+    "STATS_CLASS": "webfold.crawl.stats.PlainStats",
     "TELNETCONSOLE_ENABLED": False,
     "DOWNLOAD_WARNSIZE": 0,
     "FEED_STORE_EMPTY": False,

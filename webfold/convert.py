@@ -35,7 +35,9 @@ def convert(html: bytes, url: str | None, recipe: Recipe, plan: Plan | None = No
         name: getattr(metadata, name) for name in ("title", "byline", "site_name", "excerpt", "lang", "published")
     }
     fields |= {"word_count": length.words, "reading_time": length.minutes, "metadata": metadata.extra}
-    fields["content_hash"] = digest(draft.render().encode()).hex()
+    fields["content_hash"] = digest(
+        plain.encode(), "\n".join([target for _, target in draft.links + draft.images]).encode()
+    ).hex()
     return Conversion(
         draft=draft.titled(metadata.title) if recipe.title_heading and metadata.title else draft,
         fields=fields,

@@ -1,19 +1,19 @@
 """Worker processes for parsing and converting. A worker that dies or hangs costs one page."""
 
 import asyncio
+import contextlib
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
-from typing import TYPE_CHECKING, Any, NamedTuple
+from concurrent.futures import BrokenExecutor, Executor
+from functools import partial
+from typing import Any, NamedTuple
 
 from webfold import worker
 from webfold.errors import PageError
 from webfold.limits import MAX_SECONDS_PER_PAGE
 from webfold.packing import unpacked_size
-
-if TYPE_CHECKING:
-    from loky import ProcessPoolExecutor
 
 # Past this many, the main process cannot feed them, and each costs memory.
 MAX_PROCESSES = 6
@@ -21,6 +21,8 @@ MAX_PROCESSES = 6
 INLINE_BYTES = 600_000
 LEAST_TASK_BYTES = 4_000
 BATCH_TASKS, BATCH_BYTES = 24, 600_000
+# A page's tree takes up to 25 times its size, so pages larger than this take turns.
+HEAVY_BYTES = 3_000_000
 # Each trip to a worker has a fixed cost, so a task waits this long for company.
 GATHER_SECONDS = 0.02
 
@@ -36,7 +38,9 @@ class WorkerPool:
 
     def __init__(self) -> None:
         self.processes = min(os.process_cpu_count() or 1, MAX_PROCESSES)
-        self.executor: ProcessPoolExecutor | None = None
+        self.executor: Executor | None = None
+        self.kill_workers: Callable[[], None] = lambda: None
+        self.heavy_turn = asyncio.Lock()
         self.inline_budget = INLINE_BYTES
         self.waiting: deque[Task] = deque()
         self.suspects: deque[Task] = deque()
@@ -44,14 +48,32 @@ class WorkerPool:
         self.trying_suspect = False
         self.timer: asyncio.TimerHandle | None = None
 
-    def start(self) -> ProcessPoolExecutor:
-        """Start the workers now, for a caller that knows that the job is large."""
+    def fork(self) -> None:
+        """Make workers at almost no cost, as copies of this process with the converter loaded.
+
+        Only for a process of webfold's own, before it starts a thread or opens a store.
+        """
+        if sys.platform != "linux":  # Elsewhere the system's libraries do not survive it.
+            return
+        from concurrent.futures import ProcessPoolExecutor
+        from multiprocessing import get_context
+
+        worker.preload()
+        # With no shared memory or no processes to spare, a small job still runs here.
+        with contextlib.suppress(OSError, NotImplementedError):
+            forked = ProcessPoolExecutor(self.processes, get_context("fork"), worker.prepare, (os.getpid(),))
+            forked.submit(worker.run_batch, [])
+            self.executor, self.kill_workers, self.inline_budget = forked, forked.kill_workers, 0
+
+    def start(self) -> Executor:
+        """Start the workers now. These are new interpreters, which is safe inside any program."""
         self.inline_budget = 0
         if self.executor is None:
             from loky import ProcessPoolExecutor
 
-            self.executor = ProcessPoolExecutor(self.processes, initializer=worker.prepare, initargs=(os.getpid(),))
-            self.executor.submit(worker.run_batch, [])
+            spawned = ProcessPoolExecutor(self.processes, initializer=worker.prepare, initargs=(os.getpid(),))
+            spawned.submit(worker.run_batch, [])
+            self.executor, self.kill_workers = spawned, partial(spawned.shutdown, kill_workers=True)
         return self.executor
 
     async def run[T](self, size: int, function: Callable[..., T], *arguments: object) -> T:
@@ -59,14 +81,19 @@ class WorkerPool:
         self.inline_budget -= max(size, LEAST_TASK_BYTES)
         if self.inline_budget > 0:
             result = worker.attempt((function, arguments))
+        elif size < HEAVY_BYTES:
+            result = await self.enqueue((function, arguments), size)
         else:
-            task = Task((function, arguments), size, asyncio.get_running_loop().create_future())
-            self.waiting.append(task)
-            self.dispatch()
-            result = await task.result
+            async with self.heavy_turn:
+                result = await self.enqueue((worker.releasing_memory, (function, *arguments)), size)
         if isinstance(result, PageError):
             raise result
         return result  # type: ignore[no-any-return]
+
+    def enqueue(self, call: worker.Call, size: int) -> asyncio.Future[Any]:
+        self.waiting.append(task := Task(call, size, asyncio.get_running_loop().create_future()))
+        self.dispatch()
+        return task.result
 
     async def run_packed(self, function: Callable[..., Any], html: bytes, *arguments: object) -> Any:
         return await self.run(unpacked_size(html), function, html, *arguments)
@@ -123,7 +150,9 @@ class WorkerPool:
 
     def discard_executor(self) -> None:
         if self.executor:
-            self.executor.shutdown(wait=True, kill_workers=bool(self.running))
+            if self.running:
+                self.kill_workers()
+            self.executor.shutdown()
             self.executor = None
 
     def close(self) -> None:

@@ -46,12 +46,12 @@ class Work:
 
 
 class Run:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, pool: WorkerPool | None = None) -> None:
         self.job, self.options = job, job.options
         self.outcome, self.progress = Outcome(), Progress()
         self.scope = Scope(job.seed, job.options)
         self.guard = AddressGuard(job.seed)
-        self.pool = WorkerPool()
+        self.pool = pool or WorkerPool()
         self.working: dict[str, Work] = {}
         self.chrome: list[tuple[int, bytes]] = []
         self.converted = 0

@@ -27,11 +27,18 @@ class ByName:
         return getattr(importlib.import_module(self.module), self.name)(*arguments)
 
 
+def preload() -> None:
+    for name in ("webfold.extract.survey", "webfold.extract.fold", "webfold.convert"):
+        importlib.import_module(name)
+
+
 def prepare(parent: int) -> None:
     # Ctrl-C reaches the whole process group, and it is the parent that decides how to stop.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_with_parent, args=(parent,), daemon=True).start()
+    gc.freeze()
     gc.set_threshold(50_000)
+    gc.enable()
 
 
 def exit_with_parent(parent: int) -> None:
@@ -48,6 +55,17 @@ def run_batch(calls: list[Call]) -> list[Any]:
         results.append(attempt(call))
     signal.alarm(0)
     return results
+
+
+def releasing_memory(function: Callable[..., Any], *arguments: object) -> Any:
+    """glibc keeps what a very large tree took, unless it is asked to hand that back."""
+    import ctypes
+
+    try:
+        return function(*arguments)
+    finally:
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            trim(0)
 
 
 def attempt(call: Call) -> Any:

@@ -11,12 +11,11 @@ import threading
 from typing import Any
 
 from webfold.api.stream import LENGTH, frame
-from webfold.cli.running import crawl
+from webfold.cli.running import crawl, open_run
 from webfold.errors import WebfoldError
 from webfold.job import Job
 from webfold.options import Options
 from webfold.outcome import Outcome
-from webfold.run import Run
 
 
 class Caller:
@@ -56,13 +55,13 @@ class Caller:
 
 def serve(caller: Caller) -> Outcome:
     seed, options = caller.request()
-    threading.Thread(target=caller.interrupt_on_hang_up, daemon=True).start()
     try:
-        run = Run(Job.for_site(seed, options))
+        run = open_run(Job.for_site(seed, options))
     except WebfoldError as error:
         return Outcome(error=error)
     run.deliver = caller.deliver
     try:
+        threading.Thread(target=caller.interrupt_on_hang_up, daemon=True).start()
         crawl(run, verbose=False)
     finally:
         signal.signal(signal.SIGINT, signal.SIG_IGN)

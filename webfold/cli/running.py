@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import inspect
 import logging
 import sys
 
@@ -9,12 +10,15 @@ from webfold.cli.progress import showing_progress
 from webfold.cli.summary import resume_command, summary
 from webfold.job import Job
 from webfold.outcome import Outcome
+from webfold.pool import WorkerPool
 from webfold.run import Run
+
+FROZEN_MODULES = ("importlib._bootstrap", "importlib._bootstrap_external", "runpy")
 
 
 def run_job(job: Job, args: argparse.Namespace, *, summarise: bool = True, progress: bool = True) -> Outcome:
     """Crawl, show progress, and print the summary. A run that failed raises its error."""
-    run = Run(job)
+    run = open_run(job)
     try:
         with showing_progress(run.progress, enabled=progress and not (args.quiet or args.verbose)):
             crawl(run, args.verbose)
@@ -29,9 +33,23 @@ def run_job(job: Job, args: argparse.Namespace, *, summarise: bool = True, progr
     return run.outcome
 
 
-def crawl(run: Run, verbose: bool) -> None:
-    # Loading Scrapy makes a great many objects that all stay alive, so collecting them is wasted time.
+def open_run(job: Job) -> Run:
+    """For a process that does nothing else and has started no thread. `crawl` must follow."""
+    # Loading libraries makes a great many objects that all stay alive, so collecting them is wasted time.
     gc.disable()
+    pool = WorkerPool()
+    if not job.one_page:
+        pool.fork()
+    try:
+        return Run(job, pool)
+    except BaseException:
+        pool.close()
+        raise
+
+
+def crawl(run: Run, verbose: bool) -> None:
+    # Scrapy inspects the stack as it loads, and would search every module for each frame of the import system.
+    inspect.modulesbyfile.update({f"<frozen {name}>": name for name in FROZEN_MODULES})
     from scrapy.crawler import AsyncCrawlerProcess
     from scrapy.settings import Settings
     from twisted.logger import globalLogBeginner

@@ -14,8 +14,7 @@ from webfold.limits import MAX_LINKS_PER_PAGE
 from webfold.packing import digest, pack, unpack
 from webfold.urls import base_of, resolve, split_fragment
 
-HREFS = etree.XPath("//a/@href | //area/@href | //frame/@src | //iframe/@src", smart_strings=False)
-IMAGES = etree.XPath("//img/@src", smart_strings=False)
+LINKING_TAGS = ("a", "area", "frame", "iframe")
 REFRESH = re.compile(r"""\s*(\d{1,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 # A slower refresh belongs to a page that is meant to be read first.
 REDIRECT_SECONDS = 10
@@ -38,7 +37,7 @@ def survey(url: str, body: bytes, content_type: str | None, rendered: bool = Fal
     html = html_of(body, content_type).encode(errors="replace")
     root = parse(html)
     base = base_of(url, base_href(root))
-    hrefs: list[str] = list(dict.fromkeys(HREFS(root)))
+    hrefs = list(dict.fromkeys([link.get("href") or link.get("src", "") for link in root.iter(*LINKING_TAGS)]))
     if len(hrefs) > MAX_LINKS_PER_PAGE:
         raise PageError(f"it has over {MAX_LINKS_PER_PAGE:,} links")
     shell = None if rendered else needs_browser(root)
@@ -49,7 +48,7 @@ def survey(url: str, body: bytes, content_type: str | None, rendered: bool = Fal
         body=digest(html),
         links=pack("\n".join(links_of(hrefs, base, rendered)).encode()),
         # Tokens in scripts and forms differ on each request, so the bytes would not tell two spellings of a page.
-        text_digest=digest(text, "\n".join(hrefs + IMAGES(root)).encode()),
+        text_digest=digest(text, "\n".join(hrefs + [image.get("src", "") for image in root.iter("img")]).encode()),
         refresh=refresh_target(root, url, base),
         wall=wall_of(root, html, text),
         needs_browser=shell,

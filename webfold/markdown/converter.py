@@ -30,7 +30,12 @@ def to_draft(content: Element, base: str | None, anchors: Iterable[str] = (), wr
     With no `base`, relative links stay as they are written. Ids in `anchors` that the content lacks land at its top.
     """
     remove_controls(content)
-    return Converter(content, base, wrap).convert_content(content, anchors)
+    converter = Converter(content, base, wrap)
+    try:
+        return converter.convert_content(content, anchors)
+    finally:
+        # Its rules refer back to it, which would keep the whole tree until the collector next runs.
+        converter.convert_fn_cache.clear()
 
 
 class Converter(InlineRules):

@@ -97,7 +97,7 @@ class Store:
         self.db.execute("PRAGMA journal_mode = WAL")
         self.db.execute("PRAGMA synchronous = NORMAL")
         self.db.execute("PRAGMA wal_autocheckpoint = 8000")
-        self.db.execute("PRAGMA cache_size = -32000")
+        self.db.execute("PRAGMA cache_size = -16000")
 
     def value(self, query: str, *parameters: object) -> Any:
         """The first column of the query's first row, or None."""
