@@ -35,9 +35,8 @@ def convert(html: bytes, url: str | None, recipe: Recipe, plan: Plan | None = No
         name: getattr(metadata, name) for name in ("title", "byline", "site_name", "excerpt", "lang", "published")
     }
     fields |= {"word_count": length.words, "reading_time": length.minutes, "metadata": metadata.extra}
-    fields["content_hash"] = digest(
-        plain.encode(), "\n".join([target for _, target in draft.links + draft.images]).encode()
-    ).hex()
+    targets = "\n".join([target for _, target in draft.links + draft.images])
+    fields["content_hash"] = digest(plain.encode(), targets.encode()).hex()
     return Conversion(
         draft=draft.titled(metadata.title) if recipe.title_heading and metadata.title else draft,
         fields=fields,

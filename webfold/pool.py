@@ -85,7 +85,8 @@ class WorkerPool:
             result = await self.enqueue((function, arguments), size)
         else:
             async with self.heavy_turn:
-                result = await self.enqueue((worker.releasing_memory, (function, *arguments)), size)
+                worker.return_memory()
+                result = await self.enqueue((function, arguments), size)
         if isinstance(result, PageError):
             raise result
         return result  # type: ignore[no-any-return]
@@ -124,12 +125,12 @@ class WorkerPool:
         return batch
 
     def submit(self, batch: list[Task]) -> None:
-        calls = [task.call for task in batch]
+        call = partial(worker.run_batch, [task.call for task in batch], batch[-1].size > 2 * BATCH_BYTES)
         try:
-            future = self.start().submit(worker.run_batch, calls)
+            future = self.start().submit(call)
         except BrokenExecutor:
             self.discard_executor()
-            future = self.start().submit(worker.run_batch, calls)
+            future = self.start().submit(call)
         running = asyncio.wrap_future(future)
         self.running.add(running)
         running.add_done_callback(lambda done: self.collect(batch, done))

@@ -47,25 +47,24 @@ def exit_with_parent(parent: int) -> None:
     os._exit(1)
 
 
-def run_batch(calls: list[Call]) -> list[Any]:
+def run_batch(calls: list[Call], is_large: bool = False) -> list[Any]:
     results = []
     for call in calls:
         # An unhandled alarm ends the process, which stops a hang inside a C library too.
         signal.alarm(MAX_SECONDS_PER_PAGE)
         results.append(attempt(call))
     signal.alarm(0)
+    if is_large:
+        return_memory()
     return results
 
 
-def releasing_memory(function: Callable[..., Any], *arguments: object) -> Any:
-    """glibc keeps what a very large tree took, unless it is asked to hand that back."""
+def return_memory() -> None:
+    """glibc keeps what large pages took, unless it is asked to hand that back."""
     import ctypes
 
-    try:
-        return function(*arguments)
-    finally:
-        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-            trim(0)
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def attempt(call: Call) -> Any:
