@@ -55,13 +55,13 @@ def convert_stored(html: bytes, url: str, recipe: Recipe, plan: Plan | None) -> 
 
 
 def convert_chrome(html: bytes, url: str, recipe: Recipe, plan: Plan, keys: Collection[str]) -> dict[str, bytes]:
-    """Drafts of those folded blocks of a stored page that have the given keys."""
+    """Drafts of those folded blocks of a stored page that have the given keys, and say more than a sign."""
     root = parse(unpack(html))
     base = base_of(url, base_href(root))
     folded = pick_content(root, recipe, plan)[1]
     blocks = {block.key: block.element for block in (folded.blocks if folded else ()) if block.key in keys}
     drafts = {key: to_draft(element, base, (), recipe.wrap) for key, element in blocks.items()}
-    return {key: draft.dumps() for key, draft in drafts.items() if draft.render().strip()}
+    return {key: draft.dumps() for key, draft in drafts.items() if any(map(str.isalnum, draft.render()))}
 
 
 def pick_content(root: Element, recipe: Recipe, plan: Plan | None) -> tuple[Element, Folded | None, tuple[str, ...]]:

@@ -163,3 +163,13 @@ def test_a_last_line_that_every_page_has_is_a_footer_unless_it_belongs_to_the_te
     write = Writer(15)
     page = f"<p>{links(MENU, '{}', ' | ')}</p><hr><h1 data-keep>%s</h1><p data-keep>%s</p>{ending}"
     assert_exact({f"/{title}": document(title, page % (title, write.words(30))) for title in write.titles(4)})
+
+
+def test_each_of_several_books_loses_its_name_and_keeps_its_chapters_titles():
+    write, site = Writer(4), {}
+    for book in ("The Sailor's Book", "The Rigger's Book", "The Pilot's Book"):
+        for title in write.titles(5):
+            bar = f"<div class='bar'><h1 class='name'>{book}</h1><a href='print'>Print</a></div>"
+            chapter = f"<main data-keep><h1>{title} in practice</h1>{write.paragraphs()}</main>"
+            site[f"/{book}/{title}"] = document(f"Part {len(site)} - {book}", f"{bar}<div>{chapter}</div>")
+    assert_exact(site)

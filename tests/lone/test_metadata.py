@@ -27,6 +27,7 @@ def linked(value):
         ("Harbour Post » Tides", "", "Tides"),
         ("Tides — Almanac 2.1 documentation", "<h1>Tides<a>¶</a></h1>", "Tides"),
         ("Tides — Almanac 2.1 documentation", "", "Tides"),
+        ("tides - Almanac Version 2.1", "<h1>High and low water</h1>", "tides"),
         ("Almanac: Tides", "<h1>Tides</h1>", "Tides"),
         ("Almanac | Tides", "<h1>Almanac</h1><h2>Tides</h2>", "Tides"),
         ("Tides - Almanac", '<h1><a href="/">Almanac</a></h1>', "Tides"),

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from webfold.extract import block
-from webfold.extract.block import Outline
+from webfold.extract.block import Outline, Role
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,12 +26,21 @@ class Repeats:
     def title_of(self, page: Outline) -> int:
         """The block that holds the page's title, or 0. A heading on many pages names the site or a section."""
         best = text = found = 0
+        # Each of several books on one host puts its name over its own chapters only.
+        own = [at for at, digest, rank in page.headings if rank >= block.FORMAL_TITLE and digest not in self.titles]
         for index, digest, rank in page.headings:
+            if digest in self.titles and not _lies_in_main(page, index) and any(_lies_in_main(page, at) for at in own):
+                continue
             if self.titles.get(digest, 0) * 2 > self.pages or (rank < block.FORMAL_TITLE and digest in self.titles):
                 continue
             if rank > best or (rank, digest) == (best, text):  # A bar at the top may repeat the title below it.
                 best, text, found = rank, digest, index
         return found
+
+
+def _lies_in_main(page: Outline, index: int) -> bool:
+    offset = page.blocks[index].offset
+    return any(box.role == Role.MAIN and box.offset <= offset < box.offset + box.size for box in page.blocks)
 
 
 def count_repeats(pages: list[Outline], min_pages: int) -> Repeats:

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 SEPARATOR = re.compile(r"( (?:[-–—·•»«›/~>]|--|::|//) |: | ?[|｜] ?)")
 BRACKETED = re.compile(r"(.+) [(\[]([^()\[\]]+)[)\]]")
-MANUAL = re.compile(r". (?:API|[Mm]anual|[Dd]ocumentation)$")
+MANUAL = re.compile(r". (?:API|[Mm]anual|[Dd]ocumentation|Version \d[\d.]*)$")
 BARS = ("|", "｜")
 NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 MOST_PARTS = 8
