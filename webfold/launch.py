@@ -40,12 +40,12 @@ class Launch:
         folder = Path(log).parent.parent if log else Path()
         return folder / "results" / Path(f"{self.scrapyd['_job']}.json").name
 
-    def open_run(self, job_from: Callable[[dict[str, Any], BaseSettings], Job]) -> Run:
+    def open_run(self, job_from: Callable[[dict[str, Any], BaseSettings], Job], *, owns_process: bool = False) -> Run:
         try:
             for path in filter(None, [self.result_file, *map(local_path, self.settings.getdict("FEEDS"))]):
                 with explained(path):
                     check_writable(path, is_folder=False)
-            run = Run(job_from(self.arguments, self.settings))
+            run = Run(job_from(self.arguments, self.settings), owns_process=owns_process)
         except WebfoldError as error:
             self.report(Outcome(error=error))
             raise

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import os
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor
@@ -51,9 +52,10 @@ class WorkerPool:
     def fork(self) -> None:
         """Make workers at almost no cost, as copies of this process with the converter loaded.
 
-        Only for a process of webfold's own, before it starts a thread or opens a store.
+        Only for a process that exists for the run, before it opens the store.
         """
-        if sys.platform != "linux":  # Elsewhere the system's libraries do not survive it.
+        # A copy would hold for ever the locks of another thread, and macOS's own libraries start threads.
+        if sys.platform != "linux" or threading.active_count() > 1:
             return
         from concurrent.futures import ProcessPoolExecutor
         from multiprocessing import get_context

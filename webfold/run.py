@@ -46,12 +46,14 @@ class Work:
 
 
 class Run:
-    def __init__(self, job: Job, pool: WorkerPool | None = None) -> None:
+    def __init__(self, job: Job, *, owns_process: bool = False) -> None:
         self.job, self.options = job, job.options
         self.outcome, self.progress = Outcome(), Progress()
         self.scope = Scope(job.seed, job.options)
         self.guard = AddressGuard(job.seed)
-        self.pool = pool or WorkerPool()
+        self.pool = WorkerPool()
+        if owns_process and not job.one_page:
+            self.pool.fork()
         self.working: dict[str, Work] = {}
         self.chrome: list[tuple[int, bytes]] = []
         self.converted = 0

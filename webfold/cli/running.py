@@ -10,7 +10,6 @@ from webfold.cli.progress import showing_progress
 from webfold.cli.summary import resume_command, summary
 from webfold.job import Job
 from webfold.outcome import Outcome
-from webfold.pool import WorkerPool
 from webfold.run import Run
 
 FROZEN_MODULES = ("importlib._bootstrap", "importlib._bootstrap_external", "runpy")
@@ -34,17 +33,10 @@ def run_job(job: Job, args: argparse.Namespace, *, summarise: bool = True, progr
 
 
 def open_run(job: Job) -> Run:
-    """For a process that does nothing else and has started no thread. `crawl` must follow."""
+    """For a process that does nothing else. `crawl` must follow."""
     # Loading libraries makes a great many objects that all stay alive, so collecting them is wasted time.
     gc.disable()
-    pool = WorkerPool()
-    if not job.one_page:
-        pool.fork()
-    try:
-        return Run(job, pool)
-    except BaseException:
-        pool.close()
-        raise
+    return Run(job, owns_process=True)
 
 
 def crawl(run: Run, verbose: bool) -> None:

@@ -41,7 +41,7 @@ class Command(crawl.Command):
         crawler = process.create_crawler(spider)
         launch = Launch(crawler.settings, opts.spargs)
         try:
-            run = launch.open_run(spider.job_from)
+            run = launch.open_run(spider.job_from, owns_process=True)
         except WebfoldError as error:
             self.exitcode = complain(str(error), error.exit_status)
             return

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from zlib import crc32
 
 from webfold.extract.block import peek
+from webfold.urls import path_and_query
 
 PAGES_PER_SHAPE = 100
 FEWEST_PER_SHAPE = 6
@@ -31,7 +32,7 @@ def sample(outlines: Iterable[tuple[str, bytes]]) -> list[tuple[bytes, float]]:
         key, identity = peek(outline)
         shape = shapes.get(key) or shapes.setdefault(key if len(shapes) < MOST_SHAPES else 0, _Shape())
         shape.pages += 1
-        shape.held.append((crc32(url.encode(errors="replace")), identity, outline))
+        shape.held.append((crc32(path_and_query(url).encode(errors="replace")), identity, outline))
         held += 1
         if held > 3 * MOST_PAGES + 2 * len(shapes) * FEWEST_PER_SHAPE:
             limit, held = _trim(shapes, limit)
@@ -54,7 +55,6 @@ def _trim(shapes: dict[int, _Shape], limit: int) -> tuple[int, int]:
         limit = max(FEWEST_PER_SHAPE, limit * 3 // 4)
     pages = sum(shape.pages for shape in shapes.values())
     for shape in shapes.values():
-        shape.trim(
-            max(limit, PAGES_PER_SHAPE * shape.pages // pages)
-        )  # Many rare shapes must not crowd out a common one.
+        # Many rare shapes must not crowd out a common one.
+        shape.trim(max(limit, PAGES_PER_SHAPE * shape.pages // pages))
     return limit, sum(len(shape.held) for shape in shapes.values())
