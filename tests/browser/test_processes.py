@@ -1,15 +1,18 @@
 """A browser that crashes, and a crawl that is stopped while one runs."""
 
+import contextlib
 import os
 import queue
 import signal
 import subprocess
 import threading
 
+import psutil
 import pytest
 from support.command import WEBFOLD, records
 from support.processes import Family
 from support.server import document
+from support.ways_in import until
 
 SHELL = "<div id=app></div><script>fetch('/data').then(r => r.text()).then(text => app.textContent = text)</script>"
 
@@ -36,11 +39,16 @@ def rendering(site, tmp_path_factory):
 
 def test_crashed_tab_and_crashed_browser_are_replaced(rendering):
     process, family, asked = rendering
-    for victims in ("--type=renderer", "--remote-debugging-pipe"):
-        asked.get(timeout=60)
-        for victim in family.with_argument(victims):
-            victim.kill()
-    asked.get(timeout=60).set()
+    asked.get(timeout=60)
+    for tab in family.with_argument("--type=renderer"):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            tab.kill()
+    asked.get(timeout=60)
+    [browser] = set(family.with_argument("--remote-debugging-pipe")) - set(family.with_argument("--type="))
+    browser.kill()
+    until(lambda: not asked.empty() or process.poll() is not None)
+    assert process.poll() is None, process.stderr.read()
+    asked.get().set()
     family.members()
     output, errors = process.communicate(timeout=60)
     assert process.returncode == 0, errors

@@ -46,8 +46,8 @@ class Session:
         await self.handler._launch()
         await self.handler._maybe_launch_browser()
         self.handler.browser.on("disconnected", self.on_end)
-        devtools = await self.handler.browser.new_browser_cdp_session()
-        processes = (await devtools.send("SystemInfo.getProcessInfo"))["processInfo"]
+        self.devtools: CDPSession = await self.handler.browser.new_browser_cdp_session()
+        processes = (await self.devtools.send("SystemInfo.getProcessInfo"))["processInfo"]
         self.process = next(process["id"] for process in processes if process["type"] == "browser")
 
     async def share_cookies(self, jar: Cookies | None, url: str, devtools: CDPSession) -> None:
@@ -62,6 +62,12 @@ class Session:
                     if "closed" in error.message or "crashed" in error.message:
                         raise
             self.cookies = cookies
+
+    async def answers(self) -> bool:
+        """The tabs of a dead browser close before it is known to be dead."""
+        with suppress(Exception):
+            return bool(await asyncio.wait_for(self.devtools.send("Browser.getVersion"), CLOSE_SECONDS))
+        return False
 
     def on_end(self, _: object) -> None:
         self.is_broken, self.process = True, None
@@ -138,7 +144,7 @@ class Browser:
         return rendering
 
     async def discard(self, session: Session, tab: Tab) -> None:
-        if not await tab.close():
+        if not (await tab.close() and await session.answers()):
             session.is_broken = True
 
     async def enter(self) -> Session:

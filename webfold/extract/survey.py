@@ -37,7 +37,7 @@ def survey(url: str, body: bytes, content_type: str | None, rendered: bool = Fal
     html = html_of(body, content_type).encode(errors="replace")
     root = parse(html)
     base = base_of(url, base_href(root))
-    hrefs = list(dict.fromkeys([link.get("href") or link.get("src", "") for link in root.iter(*LINKING_TAGS)]))
+    hrefs = list(dict.fromkeys([link.get("href") or link.get("src") or "" for link in root.iter(*LINKING_TAGS)]))
     if len(hrefs) > MAX_LINKS_PER_PAGE:
         raise PageError(f"it has over {MAX_LINKS_PER_PAGE:,} links")
     shell = None if rendered else needs_browser(root)

@@ -137,8 +137,8 @@ class Slugs:
         return slug
 
 
-def starting_from[T: str | None](place: str, target_of: Callable[[str], T]) -> Callable[[str], T | str]:
-    return lambda url: seen_from(target, place) if (target := target_of(url)) else target
+def starting_from[T: (str, str | None)](place: str, target_of: Callable[[str], T]) -> Callable[[str], T]:
+    return lambda url: (target := target_of(url)) and seen_from(target, place)
 
 
 def destination(url: str) -> str:
