@@ -165,7 +165,9 @@ class Converter(InlineRules):
             for element in elements:
                 self.note_id(element.get("id", ""))
                 bold = element.tag == "th" and self.open_span("strong", element)
-                cells.append(read_cell(element, self.blocks_of(element), len(grid.rows) - number))
+                # A rule in a cell only draws a border, and would cost the table its pipes.
+                blocks = [block for block in self.blocks_of(element) if block != RULE]
+                cells.append(read_cell(element, blocks, len(grid.rows) - number))
                 if bold:
                     self.spans.pop()
             rows.append(cells)
