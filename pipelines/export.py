@@ -2,14 +2,14 @@
 
 from webfold.errors import CrawlError, OutputError
 from webfold.export.publish import publish
-from webfold.pipelines import signals
 from webfold.pipelines.base import Item, Pipeline
+from webfold.spiders import phases
 from webfold.store.finished import FinishedSite
 from webfold.terminal import counted
 
 
 class ExportPipeline(Pipeline):
-    turn = signals.pages_ready
+    turn = phases.pages_ready
 
     async def process_item(self, item: Item) -> Item:
         run = self.run

@@ -8,14 +8,14 @@ from itertools import batched
 from webfold.errors import PageError
 from webfold.extract.survey import outline_stored
 from webfold.extract.template import Template, learn
-from webfold.pipelines import signals
 from webfold.pipelines.base import Item, Pipeline
+from webfold.spiders import phases
 from webfold.spiders.base import ITEMS_IN_FLIGHT
 from webfold.store.members import Member
 
 
 class FoldPipeline(Pipeline):
-    turn = signals.pages_gathered
+    turn = phases.pages_gathered
     template: Template | None = None
 
     async def process_site(self) -> None:

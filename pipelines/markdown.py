@@ -9,10 +9,10 @@ from scrapy.exceptions import DropItem
 from webfold.conversion import Conversion, Recipe
 from webfold.errors import PageError
 from webfold.packing import digest
-from webfold.pipelines import signals
 from webfold.pipelines.base import Item, Pipeline
 from webfold.release import release_digest
 from webfold.run import Work
+from webfold.spiders import phases
 from webfold.spiders.base import FoldingSpider
 from webfold.worker import ByName
 
@@ -22,7 +22,7 @@ convert_chrome = ByName("webfold.convert", "convert_chrome")
 
 
 class MarkdownPipeline(Pipeline):
-    turn = signals.pages_converted
+    turn = phases.pages_converted
 
     def __init__(self, spider: FoldingSpider) -> None:
         super().__init__(spider)

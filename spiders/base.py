@@ -15,10 +15,10 @@ from webfold.crawl.robots import Robots
 from webfold.errors import PageError
 from webfold.job import Job
 from webfold.launch import Launch
-from webfold.pipelines import signals as phases
 from webfold.reasons import Failure, Reason
 from webfold.result import figures
 from webfold.run import Run, Work
+from webfold.spiders import phases
 from webfold.spiders.defaults import SETTINGS, settings_for
 
 # Enough that the other workers have pages to convert while one works through a very long one.

@@ -19,7 +19,7 @@ EXAMPLES = {
     "crawl": "webfold index crawl docs.example.com --max 500 --out pages.jsonl --http-cache cache/",
     "search": "webfold index search docs.example.com 'rate limits' --top 3",
     "map": "webfold index map docs.example.com --max 0",
-    "resolve": "webfold index resolve https://docs.example.com/guides/instalation",
+    "resolve": "webfold index resolve https://docs.example.com/guides/instal",
 }
 
 
