@@ -2,9 +2,14 @@
 
 import argparse
 import tempfile
+import timeit
+from functools import partial
+from itertools import pairwise
 
 from measuring import WEBFOLD, Cost, measure
 from serving import Generated, serving
+
+from webfold import convert_html
 
 OUTPUTS = ["folder", "x.md", "x.jsonl", "x.db", "x.parquet", "x.zim", "x.epub"]
 WORKERS, FAR_PAGES, LATENCY = 8, 1000, 0.1
@@ -32,13 +37,31 @@ def latency() -> None:
     )
 
 
+def page_size() -> None:
+    """Inside one process, since start-up would hide the cost of the smallest pages."""
+    shapes = {
+        "prose": lambda times: Generated(1, kilobytes=50 * times)("/"),
+        "table": lambda times: "<table><tr><th>Key<th>Use" + "<tr><td>key<td>Its <b>use</b>" * 500 * times,
+        "links": lambda times: "<ul>" + "".join(f"<li><a href=/{n}.html>Page {n}</a>" for n in range(500 * times)),
+    }
+    for name, shape in shapes.items():
+        seconds = [
+            min(timeit.repeat(partial(convert_html, shape(times), "http://127.0.0.1/"), number=1, repeat=3))
+            for times in (1, 10, 100)
+        ]
+        print(f"{name}: {1000 * seconds[0]:.1f} ms, then", *(f"{b / a:.1f}x" for a, b in pairwise(seconds)))
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=int, nargs="*", default=[20_000, 200_000])
     parser.add_argument("--outputs", nargs="+", default=OUTPUTS, choices=OUTPUTS)
     parser.add_argument("--latency", action="store_true", help="measure the far site instead")
+    parser.add_argument("--page-size", action="store_true", help="measure ever larger pages instead")
     args = parser.parse_args()
     if args.latency:
         latency()
+    elif args.page_size:
+        page_size()
     else:
         growth(args.pages, args.outputs)

@@ -1,10 +1,11 @@
 """Cookie files, headers and proxies as people write them."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from scrapy import Request
 from scrapy.http import Response
+from support.seeded import seeded
 
 from webfold.crawl.cookies import Cookies, note_on
 from webfold.crawl.middlewares import may_carry_credentials
@@ -13,7 +14,6 @@ from webfold.job import Job
 from webfold.limits import MAX_COOKIES_PER_HOST
 from webfold.options import Options
 
-SEEDED = settings(derandomize=True, max_examples=100, deadline=None, database=None)
 NAMES = st.text("abcXYZ_-09", min_size=1, max_size=8)
 VALUES = st.text('abcXYZ09=%/+"#é', max_size=12)
 
@@ -39,7 +39,7 @@ def sent(cookies, url):
     return (request.headers.get("Cookie") or b"").decode()
 
 
-@SEEDED
+@seeded(100)
 @given(
     st.dictionaries(NAMES, VALUES, min_size=1, max_size=4),
     st.sampled_from(["\n", "\r\n", "\r", " \n\n"]),
@@ -54,7 +54,7 @@ def test_cookies_survive_any_way_of_saving(cookie_file, pairs, newline, gap, mar
     assert set(sent(cookies, "https://docs.example.test/").split("; ")) == set(map("=".join, pairs.items()))
 
 
-@SEEDED
+@seeded(100)
 @given(st.lists(st.text(max_size=6) | st.sampled_from(["a.test", "TRUE", "/", "0", "[", "\n"]), min_size=5, max_size=8))
 def test_any_cookie_file_is_read_or_refused(cookie_file, fields):
     try:
@@ -113,7 +113,7 @@ def test_cookies_count_as_credentials_and_preferences_do_not(cookie_file):
     assert not access(header="Accept-Language: de").has_credentials
 
 
-@SEEDED
+@seeded(100)
 @given(NAMES, st.text(max_size=20))
 def test_any_header_is_one_line_or_refused_unshown(name, value):
     try:

@@ -121,3 +121,12 @@ def test_stats_reads_stores_and_datasets(mirror, webfold, output):
     webfold("batch", mirror, "-o", output)
     figures = json.loads(webfold("stats", output, "--json").stdout)
     assert (figures["pages"], figures["words"], figures["statuses"]) == (4, 4 * 56, {"200": 4})
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [('{"word_count": "n/a"}', "no number in record 2"), ("{}", "no 'text' in record 2"), ("# x", "in record 2")],
+)
+def test_stats_names_the_record_that_it_cannot_read(webfold, tmp_path, line, cause):
+    (tmp_path / "x.jsonl").write_text(f'{{"word_count": 3.0}}\n{line}\n')
+    assert cause in webfold("stats", "x.jsonl", status=1).stderr

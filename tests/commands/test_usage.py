@@ -3,8 +3,9 @@
 import socket
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from support.seeded import seeded
 from support.server import article
 
 from webfold.errors import UsageError
@@ -79,7 +80,7 @@ def test_spider_arguments_are_read_as_meant(name, given, meant):
     assert getattr(Options.read({name: given}), name) == meant
 
 
-@settings(derandomize=True, max_examples=600, deadline=None, database=None)
+@seeded(600)
 @given(
     st.sampled_from(list(DECLARED)),
     st.one_of(st.text(), st.text('0123456789.smhd -e[]",'), st.integers(), st.floats(), st.lists(st.integers())),

@@ -1,11 +1,13 @@
 """Past a stated limit one page is refused, within bounded memory, and the crawl goes on."""
 
 import asyncio
+import contextlib
 import gzip
 import os
 import resource
 import time
 
+import psutil
 import pytest
 from support.server import article, document
 
@@ -58,6 +60,22 @@ def test_sitemaps_past_the_limits(site, crawl):
     done = crawl("--sitemap", status=3, preexec_fn=cap_memory)
     assert f"over {limits.MAX_SITEMAP_MB} MB" in done.stderr
     assert "nested too deep" in done.stderr
+
+
+def test_a_crawl_outlives_its_workers(site, crawl):
+    def kill_workers(request):
+        for process in psutil.Process().children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                if site.url() in process.cmdline() and process.ppid() != os.getpid():
+                    process.kill()
+                    killed.append(process)
+        request.reply(article("Middle", "/end"))
+
+    killed, site.routes["/middle"] = [], kill_workers
+    site.page("/", article("Home", "/middle"))
+    site.page("/end", article("End"))
+    assert set(crawl().pages) == {"/", "/middle", "/end"}
+    assert killed
 
 
 @pytest.mark.parametrize("fault", ["crash", "hang"])

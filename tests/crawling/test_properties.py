@@ -1,11 +1,11 @@
-"""Whatever a site sends, the code that reads URLs and sitemaps gives an answer. `FUZZ=100000` makes a long run."""
+"""Whatever a site sends, the code that reads URLs and sitemaps gives an answer."""
 
 import contextlib
 import gzip
-import os
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from support.seeded import seeded
 
 from webfold import urls
 from webfold.crawl.scope import Scope, without_tracking
@@ -13,7 +13,6 @@ from webfold.crawl.sitemaps import read_sitemap
 from webfold.options import Options
 from webfold.reasons import Refusal
 
-seeded = settings(derandomize=True, max_examples=int(os.environ.get("FUZZ", 300)), deadline=None, database=None)
 SEED = "http://site.test/docs/"
 
 
@@ -21,7 +20,7 @@ def mixtures(*pieces):
     return st.lists(st.sampled_from(pieces) | st.text(max_size=2), max_size=12).map("".join)
 
 
-@seeded
+@seeded(300)
 @given(
     mixtures("http://", "https:", "//", "/", "..", "site.test", "docs", "@", ":", "80", "%2F", "?", "#", "\\", "utm_a=")
 )
@@ -34,7 +33,7 @@ def test_nothing_outside_the_scope_is_let_in(href):
             assert url.partition("://")[2].startswith("site.test/docs")
 
 
-@seeded
+@seeded(300)
 @given(
     mixtures(
         "<urlset>", "<url>", "<sitemap>", "<loc>", "</loc>", "</url>", "http://a.test/", "\n", "<!DOCTYPE a [", "&x;"

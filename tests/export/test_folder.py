@@ -2,9 +2,10 @@ import re
 
 import pytest
 import yaml
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from support.outputs import files_in, landed_links, picture, rendered, serve_pages
+from support.seeded import seeded
 from support.server import article
 
 from webfold.export.folder import front_matter
@@ -45,7 +46,7 @@ def test_the_summary_nests_and_shows_each_title_as_text(export, manual):
     assert "<script>" in title and summary.xpath("//a[@href='hostile.md']")[0].text_content() == title
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@seeded(150)
 @given(st.text() | st.sampled_from(["\n---\n", "no", "1e3", "\x85", "\\", '"', "\ufeff", "2026-01-01"]))
 def test_no_text_breaks_front_matter(text):
     lines = front_matter(Page(url=text, title=text, byline=text, word_count=3)).splitlines()

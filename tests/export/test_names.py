@@ -6,8 +6,9 @@ from posixpath import dirname, join, normpath
 from urllib.parse import quote
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from support.seeded import seeded
 
 from webfold.export import names
 from webfold.urls import resolve
@@ -29,7 +30,7 @@ def test_the_examples_are_true():
     assert doctest.testmod(names)[0] == 0
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
+@seeded(300)
 @given(URLS)
 def test_any_url_gives_a_portable_name_inside_the_folder(url):
     name = names.name_for(url, HOME) + ".md"
@@ -43,7 +44,7 @@ def test_any_url_gives_a_portable_name_inside_the_folder(url):
     assert not any(folder.suffix in (".md", ".html") for folder in PurePosixPath(name).parents)
 
 
-@settings(derandomize=True, max_examples=100, deadline=None)
+@seeded(100)
 @given(URLS, URLS)
 def test_a_relative_path_leads_to_its_target(source, target):
     source, target = (names.name_for(url, HOME) + ".md" for url in (source, target))

@@ -7,8 +7,9 @@ import sys
 import duckdb
 import pytest
 import yaml
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from support.seeded import seeded
 
 from webfold.errors import WebfoldError
 from webfold.export.arrow import row_groups
@@ -40,7 +41,7 @@ def holds(stored, value):
     return stored == value and isinstance(stored, bool) == isinstance(value, bool)
 
 
-@settings(derandomize=True, max_examples=200, deadline=None)
+@seeded(200)
 @given(st.lists(VALUES, min_size=1, max_size=4))
 def test_no_mix_of_values_loses_anything(values):
     with spooled(lines_of(ndjson(*({"v": value} for value in values)))) as spool:

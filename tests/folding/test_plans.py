@@ -5,10 +5,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from support import sample_sites as sites
 from support.folding import fold_site, plans_for, text_of
+from support.seeded import seeded
 
 from webfold.extract.document import parse
 from webfold.extract.fold import fold
@@ -107,7 +108,7 @@ PIECES = st.sampled_from(
 )
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
+@seeded(300)
 @given(st.lists(PIECES, min_size=5, max_size=70))
 def test_every_letter_ends_up_in_the_content_or_in_a_folded_block(pieces):
     site = {f"/{n}": "".join(pieces).replace("#", str(n)) for n in range(3)}

@@ -1,8 +1,9 @@
 """Pages of each kind inside one site's chrome, read as `webfold read` reads them."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from support.seeded import seeded
 
 from webfold.conversion import Recipe
 from webfold.convert import convert
@@ -223,7 +224,7 @@ TAGS = TAG_NAMES.split()
 PIECES = [*(f"<{tag}>" for tag in TAGS), *(f"</{tag}>" for tag in TAGS), "<img>", "<a href=x>", "word", prose(3)]
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@seeded(150)
 @given(st.lists(st.sampled_from(PIECES), max_size=40))
 def test_any_tag_soup_keeps_some_text(pieces):
     assert "".join(extract_lone(parse("<p>first</p>" + "".join(pieces))).itertext()).strip()

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 from markdown_it import MarkdownIt
+from support.seeded import EFFORT
 
 from webfold.extract.document import parse
 from webfold.limits import MAX_DATA_IMAGE_LENGTH
@@ -64,7 +65,7 @@ def test_only_small_embedded_images_are_kept():
 
 
 def test_spanning_cells_keep_values_in_their_columns():
-    for seed in range(200):
+    for seed in range(200 * EFFORT):
         random, taken, places, html = Random(seed), set(), {}, "<table><tr><th>a<th>b<th>c<th>d"
         for row in range(1, 5):
             html += "<tr>"
@@ -82,7 +83,7 @@ def test_spanning_cells_keep_values_in_their_columns():
 
 
 def test_the_widest_candidate_of_a_srcset_is_the_image():
-    for seed in range(200):
+    for seed in range(200 * EFFORT):
         random = Random(seed)
         widths = random.sample(range(1, 5000), random.randint(1, 5))
         names = {width: f"{random.choice(['a', 'w_1,h_2/a', 'a?b=1,2'])}{width}" for width in widths}
@@ -150,5 +151,5 @@ def check_soup(seed):
 
 
 def test_tag_soup_gives_no_script_and_loses_no_anchor():
-    for seed in range(1500):
+    for seed in range(1500 * EFFORT):
         check_soup(seed)

@@ -8,6 +8,7 @@ import pytest
 from lxml import etree
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from support.seeded import EFFORT
 
 from webfold.extract.document import parse
 from webfold.markdown.converter import anchors_in, to_draft
@@ -114,7 +115,7 @@ def check_page(seed):
 
 @pytest.mark.parametrize("first_seed", range(0, 600, 100))
 def test_text_and_structure_survive(first_seed):
-    for seed in range(first_seed, first_seed + 100):
+    for seed in range(first_seed * EFFORT, (first_seed + 100) * EFFORT):
         check_page(seed)
 
 
@@ -127,5 +128,5 @@ def check_title(seed):
 
 
 def test_any_text_can_be_a_title():
-    for seed in range(500):
+    for seed in range(500 * EFFORT):
         check_title(seed)

@@ -5,8 +5,9 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from support.seeded import seeded
 
 from webfold.errors import UsageError
 from webfold.retrieve.index import Document, Index
@@ -97,7 +98,7 @@ def test_highlights_restore_the_text(index):
     assert search(index, "c++", 1).hits[0].snippet[1] == "C++"
 
 
-@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@seeded(150)
 @given(st.text(st.sampled_from("\"'*()^:-+#{}\\\0 ac京ア\u0301\ud800") | st.characters(), max_size=12), st.booleans())
 def test_no_query_is_a_syntax_error(index, query, use_tf):
     try:

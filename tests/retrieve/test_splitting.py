@@ -3,9 +3,10 @@
 import re
 from itertools import pairwise
 
-from hypothesis import given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from support.seeded import seeded
 
 from webfold.options import Options
 from webfold.page import Page
@@ -54,7 +55,8 @@ def nested(blocks):
 blocks = st.recursive(prose | code | table | st.just("## Part"), nested, max_leaves=5)
 
 
-@settings(derandomize=True, max_examples=120, deadline=None, database=None)
+@seeded(120)
+@example("go ~~~", 4, 0.6)
 @given(st.lists(blocks, max_size=5).map("\n\n".join), st.integers(1, 500), st.sampled_from([0, 0, 0.3, 0.6]))
 def test_any_markdown_keeps_the_cap_its_text_and_closed_fences(markdown, size, share):
     chunks = texts(markdown, size, int(size * share))

@@ -17,7 +17,7 @@ ODD_PATHS = ["/Foo", "/foo", "/con", "/summary.html", "/list?page=2", "/%E6%97%A
 SVG = """<svg xmlns="http://www.w3.org/2000/svg" xmlns:x="http://www.w3.org/1999/xlink" onload="alert(1)" width="9"
 height="9"><script>alert(2)</script><a x:href="javascript:alert(3)"><circle r="4"/></a>
 <style>@import url(http://elsewhere.invalid/a.css);</style><image x:href="http://elsewhere.invalid/a.png" width="1"
-height="1"/></svg>"""
+height="1"/><linearGradient><stop/></linearGradient></svg>"""
 SETUP = """<h1>Setup</h1><p>Feed the aardvark before anything else is tried, then read on.</p>
 <h2 id="step 2&quot;é">Second step</h2><p id="unused">Back to <a href="../#welcome">the welcome</a>.</p>
 <h2 id="options">Options</h2><p id="options">See <a href="#options">these</a> and

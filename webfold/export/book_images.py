@@ -63,6 +63,8 @@ def calm(element: Element) -> None:
         element.tag = f"{SVG}g"
         for name in ("href", "target", f"{XLINK}href", f"{XLINK}title"):
             element.attrib.pop(name, "")
+    elif element.tag == f"{SVG}stop":
+        element.set("offset", element.get("offset", "0"))  # Browsers assume it, and EPUB demands it.
     elif element.tag == f"{SVG}style":
         css = "".join(map(str, element.itertext()))
         del element[:]

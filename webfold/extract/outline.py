@@ -28,7 +28,7 @@ SHAPE_DEPTH = 3
 UNOPENED_ROLES = (Role.MENU, Role.CONTENTS, Role.BREADCRUMBS, Role.PAGER, Role.AUTHORED, Role.CONTROL)
 
 # Positions in a block's list of fields, which is a `Block` once it is stored.
-FIRST_CHILD, END_CHILD, KIND, DIGEST, OFFSET, SIZE, LINKED, LINKS, ROLE, FLAGS = 2, 3, 6, 7, 9, 10, 11, 12, 13, 14
+FIRST_CHILD, END_CHILD, DIGEST, OFFSET, SIZE, LINKED, LINKS, ROLE, FLAGS = 2, 3, 7, 9, 10, 11, 12, 13, 14
 
 
 def outline(root: Element) -> bytes:

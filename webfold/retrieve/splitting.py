@@ -155,6 +155,8 @@ def split(blocks: list[Block], size: int, overlap: int = 0) -> Iterator[str]:
     before = ""
     for text, glue in Splitter(size, max(size - overlap - 2, 1) if overlap else size).split(blocks):
         repeated = _tail(before, min(overlap, size - len(text) - len(glue))) if overlap else ""
+        if not glue and FENCE_LIKE.search(repeated + text[:2]):  # The halves of a run of tildes would meet again.
+            repeated = ""
         before = repeated + glue + text if repeated else text
         yield before
 

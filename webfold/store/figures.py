@@ -54,7 +54,8 @@ def figures_of(given: Path) -> Figures:
     try:
         figures.add(map(row_of, dataset_records(path, start)))
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        cause = f"a record has no {error}" if isinstance(error, KeyError) else error
+        cause = f"no {error}" if isinstance(error, KeyError) else str(error).partition(": line 1 ")[0]
+        cause += f" in record {figures.pages + 1:,}" * (": line " not in cause)
         raise StoreError(f"cannot read {path} ({cause}): give a store, or JSON, JSONL or Parquet pages") from None
     return figures
 
@@ -89,4 +90,6 @@ def dataset_records(path: Path, start: bytes) -> Iterator[dict[str, Any]]:
 
 def row_of(record: dict[str, Any]) -> tuple[int, int | None, int | None]:
     words = record["word_count"] if "word_count" in record else measure(record["text"] or "").words
-    return words, record.get("depth"), record.get("status_code")
+    if not isinstance(words, int | float):
+        raise ValueError("a word_count that is no number")
+    return int(words), record.get("depth"), record.get("status_code")
