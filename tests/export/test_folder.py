@@ -68,6 +68,7 @@ def test_llms_txt_follows_the_convention(export, manual):
     index = rendered(out / "llms.txt")
     assert re.fullmatch("h1 blockquote( h2 ul)+", " ".join(element.tag for element in index))
     assert len(index.xpath("ul/li/a[1]")) == manual.pages
+    assert index.xpath("h2/text()").count("Pages") == 1
     full = (out / "llms-full.txt").read_text()
     assert f"# Setup\n\nSource: <{manual.origin}/guide/setup.html>\n\nFeed the aardvark" in full
 

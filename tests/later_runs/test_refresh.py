@@ -113,5 +113,15 @@ def test_refreshed_folder_equals_a_fresh_one_and_spares_unchanged_files(manual, 
     assert (tmp_path / "kept/notes.txt").read_text() == "mine"
 
 
+def test_incomplete_refresh_of_a_folder_removes_only_what_is_gone(manual, webfold, tmp_path):
+    webfold("site", manual.url(), "-o", "out", "--save-html")
+    manual.page("/b", status=404)
+    manual.redirect("/c", "/d")
+    manual.page("/e", status=503, headers={"Retry-After": "0"})
+    webfold("site", manual.url(), "-o", "out", "--save-html", "--refresh", status=3)
+    for pattern in ("?.md", "?.html"):
+        assert {path.stem for path in (tmp_path / "out").glob(pattern)} == {"a", "d", "e"}
+
+
 def test_unchanged_refresh_converts_no_page(pack):
     assert "'webfold/converted': 0" in pack("--refresh", "-v").stderr

@@ -49,7 +49,7 @@ def write(site: FinishedSite, path: Path, options: Options) -> None:
         Folder(Layout(site, db, partial(update.available, extensions=extensions)), update, options).stage()
         if site.complete and not options.force:
             update.refuse_to_lose_most_pages()
-        update.commit(remove_stale=site.complete)
+        update.commit(lambda url: site.complete or site.is_settled(url))
 
 
 class Folder:
@@ -82,9 +82,9 @@ class Folder:
             place=self._place(name),
         )
         text = markdown if self.options.no_front_matter else front_matter(page) + markdown
-        self.update.put(f"{name}.md", text.encode(), PAGE, essence=partial(FETCHED.sub, rb"\1"))
+        self.update.put(f"{name}.md", text.encode(), PAGE, page.url, essence=partial(FETCHED.sub, rb"\1"))
         if self.options.save_html and page.html is not None:
-            self.update.put(f"{name}.html", as_saved(page.html))
+            self.update.put(f"{name}.html", as_saved(page.html), url=page.url)
 
     def _place(self, name: str) -> str:
         return place_of(self.site, f"{self.update.root}{name}.md")

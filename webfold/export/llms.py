@@ -17,20 +17,26 @@ def heading(site: FinishedSite) -> str:
 
 
 def index(layout: Layout) -> Iterator[str]:
-    """The site's name and summary, then a flat list of links under a heading for each of its sections."""
+    """The site's name and summary, the pages that are in no section, then a flat list of links for each section."""
     yield heading(layout.site)
     section_level = int(sum(item.level == 0 for item in layout.contents()) == 1)
-    in_list_of_lone_pages = False
-    for item, following in pairwise(chain(layout.contents(), [END])):
-        if item.level == section_level and following.level > item.level:
-            yield f"\n## {escape_text(item.title)}\n\n"
-            in_list_of_lone_pages = False
-        elif item.level <= section_level and not in_list_of_lone_pages:
-            yield "\n## Pages\n\n"
-            in_list_of_lone_pages = True
-        if item.id is not None:
-            note = escape_text(layout.site.page(item.id).excerpt or "")
-            yield f"- {markdown_link(item.title, item.name + '.md')}{note and ': '}{note}\n"
+
+    def items(*, lone: bool) -> Iterator[Item]:
+        for item, following in pairwise(chain(layout.contents(), [END])):
+            if lone == (item.level < section_level or max(item.level, following.level) <= section_level):
+                yield item
+
+    for number, item in enumerate(items(lone=True)):
+        yield "\n## Pages\n\n" * (number == 0) + entry(layout, item)
+    for item in items(lone=False):
+        yield f"\n## {escape_text(item.title)}\n\n" * (item.level == section_level) + entry(layout, item)
+
+
+def entry(layout: Layout, item: Item) -> str:
+    if item.id is None:
+        return ""
+    note = escape_text(layout.site.page(item.id).excerpt or "")
+    return f"- {markdown_link(item.title, item.name + '.md')}{note and ': '}{note}\n"
 
 
 def full_text(layout: Layout, image: Callable[[str], str], place: str) -> Iterator[str]:

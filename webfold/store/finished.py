@@ -10,6 +10,7 @@ from webfold.conversion import Conversion
 from webfold.markdown.draft import Draft
 from webfold.packing import unpack
 from webfold.page import Page
+from webfold.reasons import Reason
 from webfold.store.database import Store
 
 
@@ -66,6 +67,11 @@ class FinishedSite:
         """The page that a URL without its fragment gives, under any of its spellings."""
         page_id: int | None = self.store.value("SELECT page FROM addresses WHERE url = ?", url)
         return page_id
+
+    def is_settled(self, url: str) -> bool:
+        """Whether the URL gives one of these pages or is a dead link, so that no lost page is behind it."""
+        is_dead = self.store.value("SELECT 1 FROM visits WHERE url = ? AND reason = ?", url, Reason.GONE)
+        return bool(is_dead) or self.locate(url) is not None
 
     def media_name(self, url: str) -> str | None:
         """The name of the image at a URL, if it was downloaded."""
