@@ -90,11 +90,11 @@ class SiteSpider(FoldingSpider):
             )
 
     def explain_short_crawl(self, so_far: Outcome) -> None:
-        causes = ", ".join(f"{count:,} {reason.label}" for reason, count in so_far.skipped.most_common())
+        causes = ", ".join(reason.counted(count) for reason, count in so_far.skipped.most_common())
         if not len(self.run.members):
             raise CrawlError(
                 f"no page was read from {self.run.job.seed} ({causes}): widen the scope, or change the seed"
             )
         if self.run.options.max_pages != 1:
-            why = f"Its links: {causes}." if causes else "It links to no other; --sitemap or --render on may find more."
+            why = f"Its links: {causes}." if causes else "No link gave another; --sitemap or --render on may find more."
             self.run.outcome.notes.append(f"The crawl ended after one page. {why}")

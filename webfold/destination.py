@@ -19,6 +19,8 @@ EXTENSIONS = {
     "zim": (".zim",),
     "epub": (".epub",),
 }
+# Whoever names one of these expects such a file, not a folder of that name.
+UNWRITTEN_EXTENSIONS = (".csv", ".tsv", ".xlsx", ".xml", ".yaml", ".html", ".pdf", ".docx", ".zip", ".tar", ".gz")
 PACKS = ("sqlite", "zim", "epub")
 BOOKS = ("zim", "epub")
 PRINTABLE = ("single", "json", "jsonl", "chunks", "text")
@@ -75,4 +77,7 @@ def choose_format(options: Options, default: str) -> str:
     by_extension = next((name for name in reversed(EXTENSIONS) if out.endswith(EXTENSIONS[name])), None)
     if options.single or out == "-" or (options.format == "md" and by_extension):
         return "single"
+    if out.endswith(UNWRITTEN_EXTENSIONS) and not options.format and not Path(options.out or "").expanduser().is_dir():
+        known = ", ".join(extensions[0] for extensions in EXTENSIONS.values())
+        raise UsageError(f"webfold writes no {Path(out).suffix} files: give -o one of {known}, or a folder with a /")
     return by_extension or ("folder" if options.format else default)

@@ -31,5 +31,9 @@ class OutputError(WebfoldError):
     """The output could not be written."""
 
 
+class PipeClosedError(OutputError):
+    """The output's reader, such as `head`, has all that it wants."""
+
+
 class PageError(WebfoldError):
     """One page or file cannot be read. A crawl records the message and goes on."""

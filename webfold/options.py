@@ -65,7 +65,7 @@ class Options:
 
     user_agent: str = option("access", f"webfold/{__version__}", values.header_text, "TEXT", "the User-Agent header")
     header: tuple[str, ...] = option(
-        "access", (), values.several(values.text), "'K: V'", "a header for the seed's origin, or @FILE with one a line"
+        "access", (), values.headers, "'K: V'", "a header for the seed's origin, or @FILE with one a line"
     )
     cookies: str | None = option("access", None, values.text, "FILE", "cookies in Netscape format")
     proxy: str | None = option("access", None, values.text, "URL", "an HTTP proxy, or @FILE that holds its URL")

@@ -56,6 +56,26 @@ class Reason(StrEnum):
     NOT_FETCHED = "not-fetched", "lost", "not fetched yet"
     IMAGE_FAILED = "image-failed", "lost", "images that failed to download"
 
+    def counted(self, number: int) -> str:
+        return f"{number:,} {SINGULARS.get(self, self.label) if number == 1 else self.label}"
+
+
+SINGULARS = {
+    Reason.OTHER_SITE: "on another host",
+    Reason.SUBDOMAIN: "on a subdomain (see --subdomains)",
+    Reason.ACTION: "log-in, log-out or wiki action link (see --follow-all)",
+    Reason.NOT_A_PAGE: "not a web page",
+    Reason.PDF: "PDF file (see --pdfs)",
+    Reason.IMAGE_SKIPPED: "image left remote",
+    Reason.GONE: "dead link",
+    Reason.REJECTED: "rejected by the server as a bad link",
+    Reason.SERVER_ERROR: "server error",
+    Reason.NETWORK: "failed connection",
+    Reason.TLS: "bad TLS certificate (see --insecure)",
+    Reason.REDIRECT_LOOP: "redirect loop",
+    Reason.IMAGE_FAILED: "image that failed to download",
+}
+
 
 class Refusal(Exception):
     """One URL gives no page. The crawl records this and goes on."""

@@ -12,7 +12,7 @@ from typing import Any
 from webfold.conversion import Conversion
 from webfold.crawl.addresses import AddressGuard
 from webfold.crawl.scope import Scope
-from webfold.errors import OutputError, WebfoldError
+from webfold.errors import OutputError, PipeClosedError, WebfoldError
 from webfold.extract.plan import Plan
 from webfold.job import Job
 from webfold.options import SECRET_OPTIONS
@@ -126,6 +126,8 @@ class Run:
     def fail(self, error: BaseException) -> None:
         if isinstance(error, sqlite3.Error):
             error = explain(self.store.path, error)
+        elif isinstance(error, BrokenPipeError):
+            error = PipeClosedError("the output's reader closed the pipe")
         elif isinstance(error, OSError):
             error = OutputError(
                 f"cannot write {error.filename or 'the output'} ({error.strerror}): mend that, then resume"

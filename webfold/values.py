@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Set
 from typing import Any
 
 type Reader = Callable[[Any], Any]
@@ -54,7 +54,7 @@ def duration(value: object) -> float:
     """Seconds, from `90m`, `24h`, `7d`, `1h30m` or a timedelta. Text needs its unit, since `24` could mean anything."""
     if hasattr(value, "total_seconds"):
         value = value.total_seconds()
-    if isinstance(value, int | float) and 0 <= value < math.inf:
+    if isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < math.inf:
         return float(value)
     part = r"([0-9]{1,9}(?:\.[0-9]{1,9})?)([smhdw])"
     spelled = "".join(str(value).lower().split())
@@ -76,9 +76,18 @@ def several(read_item: Reader, *, commas: bool = False) -> Reader:
     def read(value: object) -> tuple[Any, ...]:
         if isinstance(value, str):
             value = split_list(value, commas)
-        return tuple(map(read_item, value if isinstance(value, list | tuple | set) else [value]))
+        items = map(read_item, value if isinstance(value, Iterable) and not isinstance(value, Mapping) else [value])
+        # A set's order differs between runs, which would look like a change of options.
+        return tuple(sorted(items) if isinstance(value, Set) else items)
 
     return read
+
+
+def headers(value: object) -> tuple[str, ...]:
+    if isinstance(value, Mapping):
+        value = [f"{name}: {text(content)}" for name, content in value.items()]
+    lines: tuple[str, ...] = several(text)(value)
+    return lines
 
 
 def split_list(value: str, commas: bool) -> list[Any]:

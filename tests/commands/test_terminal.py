@@ -5,7 +5,7 @@ import os
 import subprocess
 import time
 
-from support.command import WEBFOLD
+from support.command import WEBFOLD, run
 from support.server import article
 
 ESCAPE = "\x1b]0;owned\x07"
@@ -28,6 +28,19 @@ def test_progress_shows_on_a_terminal_and_not_in_a_pipe(site, crawl, tmp_path):
     piped = crawl().stderr
     assert "queued" not in piped
     assert piped.startswith("2 pages, ")
+
+
+def test_a_reader_that_leaves_is_no_cause_for_a_message(site):
+    site.page("/", article("Home"))
+    assert run(["sh", "-c", '"$0" site "$1" -o - | true', WEBFOLD, site.url()]).stderr == ""
+
+
+def test_closed_streams_and_an_ascii_locale_stop_no_crawl(site, tmp_path):
+    site.page("/", article("Home", "/%C3%A9/%C3%BC"))
+    site.page("/%C3%A9/%C3%BC", article("Accents"))
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0"}
+    run(["sh", "-c", '"$0" site "$1" -o out <&- >&- 2>&-', WEBFOLD, site.url()], cwd=tmp_path, env=ascii_only)
+    assert (tmp_path / "out/é/ü.md").exists()
 
 
 def test_a_page_cannot_write_escapes(site, webfold):

@@ -24,6 +24,7 @@ from webfold.options import DECLARED, Options
         (["--header", "hush"], "'Name: value'"),
         (["--single", "--format", "json"], "leave out --format"),
         (["-o", "-", "--format", "zim"], "standard output"),
+        (["-o", "pages.csv"], "writes no .csv files"),
         (["--llms-txt", "-o", "x.md"], "folder"),
     ],
 )
@@ -73,6 +74,9 @@ def test_default_names_and_quiet(site, webfold, tmp_path):
         ("drop", "nav, .ad", ("nav, .ad",)),
         ("drop", "[hidden]", ("[hidden]",)),
         ("header", '["A: 1, 2", "B: 3"]', ("A: 1, 2", "B: 3")),
+        ("header", {"A": "1, 2"}, ("A: 1, 2",)),
+        ("exclude", frozenset(["/b", "/a"]), ("/a", "/b")),
+        ("exclude", {"/a": 0}.keys(), ("/a",)),
         ("sitemap", "False", False),
     ],
 )

@@ -43,7 +43,8 @@ def test_passing_faults_lose_no_page(site, crawl):
         "/busy": lambda request: request.reply(status=503, headers={"Retry-After": "0"}),
         "/limited": lambda request: request.reply(status=429, headers={"Retry-After": "Thu, 01 Jan 2015 00:00:00 GMT"}),
     }
-    site.page("/", article("Home", *faults))
+    site.page("/", article("Home", *faults, "/empty"))
+    site.routes["/empty"] = lambda request: request.reply(status=204)
     for path, fault in faults.items():
         site.routes[path] = fail_first(2, fault, article(path))
     pages = crawl().pages
@@ -159,7 +160,7 @@ def test_the_summary_keeps_a_few_denied_pages_out_of_the_losses(site, crawl):
     site.redirect("/f", site.url("/f"))
     said = crawl(status=3).stderr
     assert "Skipped: 1 denied" in said
-    assert "Incomplete: 1 not read (1 redirect loops)" in said
+    assert "Incomplete: 1 not read (1 redirect loop)" in said
 
 
 def test_declared_encodings(site, crawl):

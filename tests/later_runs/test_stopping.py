@@ -60,6 +60,14 @@ def test_ctrl_c_prints_the_command_that_resumes(stalling, webfold, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["my pages.jsonl"]
 
 
+def test_a_closed_terminal_stops_the_run_as_ctrl_c_does(stalling, tmp_path):
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # The tests themselves may run under nohup.
+    try:
+        assert stop_half_way(stalling, tmp_path, signal.SIGHUP)[0] == 130
+    finally:
+        signal.signal(signal.SIGHUP, before)
+
+
 def test_killed_run_exports_and_resumes(stalling, webfold, tmp_path):
     stop_half_way(stalling, tmp_path, signal.SIGKILL)
     assert "unfinished" in webfold("stats", "my pages.jsonl").stdout

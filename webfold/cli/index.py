@@ -106,20 +106,12 @@ def run_search(args: argparse.Namespace) -> int:
 def run_map(args: argparse.Namespace) -> int:
     from webfold.cli.running import run_job
     from webfold.discovery import Discovery
-    from webfold.errors import OutputError
 
     def write(url: str) -> None:
-        try:
-            print(one_line(url), flush=True)
-        except BrokenPipeError as error:
-            raise OutputError("standard output was closed") from error
+        print(one_line(url), flush=True)
 
     job = Discovery.of("map", args.seed, capped_options(args), found=write, may_crawl=not args.no_crawl_fallback)
-    try:
-        outcome = run_job(job, args, summarise=False, progress=not sys.stdout.isatty())
-    except OutputError as error:
-        # A reader such as `head` has all it wants, which `main` knows is no cause for a message.
-        raise (error.__cause__ if isinstance(error.__cause__, BrokenPipeError) else error) from None
+    outcome = run_job(job, args, summarise=False, progress=not sys.stdout.isatty())
     if outcome.finished:
         reporter(args)(f"{counted(outcome.pages, 'URL')}: {outcome.notes[-1]}.")
     return conclude(outcome, args)

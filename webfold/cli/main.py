@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from webfold import __version__
-from webfold.errors import EXIT_FAILED, EXIT_INTERRUPTED, UsageError, WebfoldError
+from webfold.errors import EXIT_FAILED, EXIT_INTERRUPTED, PipeClosedError, UsageError, WebfoldError
 from webfold.terminal import one_line
 
 # Each command's module is imported only when that command is used.
@@ -90,23 +90,33 @@ def build_parser(defined: list[str]) -> Parser:
 
 def main() -> int:
     words = sys.argv[1:] or ["--help"]
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    prepare_streams()
     try:
         args = build_parser([word for word in words if not word.startswith("-")][:1]).parse_args(words)
         status: int = args.run(args)
         sys.stdout.flush()
+    except BrokenPipeError, PipeClosedError:
+        # The reader, such as `head`, has all it wants. Python would complain of the pipe again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return EXIT_FAILED
     except WebfoldError as error:
         return complain(str(error), error.exit_status)
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
-    except BrokenPipeError:
-        # The reader, such as `head`, has all it wants. Python would complain of the pipe again on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return EXIT_FAILED
     except OSError as error:
         return complain(f"{error.filename or 'input or output'}: {error.strerror or error}", EXIT_FAILED)
     return status
+
+
+def prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            # It was closed, as by `>&-`. The next file to be opened would take its number, and get what is printed.
+            descriptor = os.open(os.devnull, os.O_RDWR)
+            os.set_inheritable(descriptor, True)
+            setattr(sys, name, os.fdopen(descriptor, mode))
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
 
 
 def complain(message: str, status: int) -> int:

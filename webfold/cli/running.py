@@ -4,6 +4,7 @@ import argparse
 import gc
 import inspect
 import logging
+import signal
 import sys
 
 from webfold.cli.progress import showing_progress
@@ -19,6 +20,7 @@ def run_job(job: Job, args: argparse.Namespace, *, summarise: bool = True, progr
     """Crawl, show progress, and print the summary. A run that failed raises its error."""
     run = open_run(job)
     try:
+        stop_cleanly_on_signals()
         with showing_progress(run.progress, enabled=progress and not (args.quiet or args.verbose)):
             crawl(run, args.verbose)
     except KeyboardInterrupt:
@@ -30,6 +32,13 @@ def run_job(job: Job, args: argparse.Namespace, *, summarise: bool = True, progr
     for line in summary(job, run.outcome, resume_command(job), brief=args.quiet or not summarise):
         print(line, file=sys.stderr)
     return run.outcome
+
+
+def stop_cleanly_on_signals() -> None:
+    """Scrapy hears SIGTERM only once it has loaded, and never the hang-up of a terminal that is closed."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:  # Under `nohup` it is ignored, and must stay so.
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
 
 
 def open_run(job: Job) -> Run:

@@ -50,7 +50,7 @@ def describe(figures: Figures, with_failures: bool) -> Iterator[str]:
         "folded": None if figures.folded_share is None else f"{figures.folded_share:.0%} of the text",
         "depths": ", ".join(f"{depth}: {count:,}" for depth, count in sorted(figures.depths.items())),
         "statuses": ", ".join(f"{status}: {count:,}" for status, count in sorted(figures.statuses.items())),
-        "not read": "; ".join(f"{count:,} {reason.label}" for reason, count in skipped.items()),
+        "not read": "; ".join(reason.counted(count) for reason, count in skipped.items()),
     }
     yield from (f"{name:9} {value}" for name, value in rows.items() if value)
     if with_failures and figures.failures:

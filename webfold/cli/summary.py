@@ -53,7 +53,7 @@ def loss_lines(outcome: Outcome, resume: str | None) -> Iterator[str]:
 
 
 def causes(counts: Counter[Reason]) -> str:
-    return "; ".join(f"{count:,} {reason.label}" for reason, count in counts.most_common())
+    return "; ".join(reason.counted(count) for reason, count in counts.most_common())
 
 
 def failure_line(failure: Failure) -> str:

@@ -32,6 +32,8 @@ def page_type(response: Response, options: Options) -> str:
         if not options.pdfs:
             raise Refusal(Reason.PDF)
         return PDF_TYPE
+    if kind in HTML_TYPES and not response.body:
+        raise Refusal(Reason.NOT_A_PAGE, "an empty answer")
     if "download_stopped" not in response.flags and (
         (kind in HTML_TYPES and not is_binary(response.body))
         or (kind in VAGUE_TYPES and looks_like_html(response.body))

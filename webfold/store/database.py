@@ -84,7 +84,12 @@ class Store:
 
     def _format_version(self) -> int:
         version: int = self.value("PRAGMA user_version")
-        if self.value("PRAGMA application_id") != schema.APPLICATION_ID:
+        if (application := self.value("PRAGMA application_id")) == schema.SHARED_APPLICATION_ID:
+            raise StoreError(
+                f"{self.path} is an export for sharing, which holds no HTML or history: "
+                "give the pack or folder that it came from, or another path"
+            )
+        if application != schema.APPLICATION_ID:
             if not self.writing or self.value("SELECT count(*) FROM sqlite_schema"):
                 raise foreign(self.path)
             return 0
