@@ -23,6 +23,14 @@ class CrawlError(WebfoldError):
     """No page could be read."""
 
 
+class PlainTextError(CrawlError):
+    """The seed is Markdown or text. A caller that can use those finds it here."""
+
+    def __init__(self, url: str, media_type: str, body: bytes) -> None:
+        super().__init__(f"{url} is not a web page")
+        self.url, self.media_type, self.body = url, media_type, body
+
+
 class StoreError(WebfoldError):
     """The store is missing, in use, damaged, or not this crawl's."""
 

@@ -32,6 +32,7 @@ class Job:
     source: Path | None = None  # The folder or store that is read instead of a site.
     use: Callable[[FinishedSite], None] | None = None
     one_page: bool = False  # Read the seed alone, wherever it redirects to.
+    takes_text: bool = False  # Where that one is Markdown or text, end with a PlainTextError that holds it.
     one_file: Path | None = None  # Read this alone of the folder's files.
 
     def __post_init__(self) -> None:
@@ -42,7 +43,7 @@ class Job:
         """`default` is the format to write when the options name no output; None writes nothing."""
         url = read_seed(seed)
         address = urls.split_fragment(urls.without_password(url.href, count=1))[0]
-        destination = destination_for(options, re.sub(r"[^\w.-]+", "_", url.host).strip("_"), default)
+        destination = destination_for(options, name_for_host(url.host), default)
         return cls("site", address, options, destination, Access.read(options, url), **details)
 
     @classmethod
@@ -66,7 +67,7 @@ class Job:
         if not inherit:
             replaced = set(Options().of_groups("content", "template", "markdown"))
         options = Options.read({name: value for name, value in crawled_with.items() if name not in replaced} | given)
-        destination = destination_for(options, urls.hostname(seed) or "export", "folder")
+        destination = destination_for(options, name_for_host(urls.host(seed)) or "export", "folder")
         return cls("stored", seed, options, destination, Access.read(options), store)
 
     @property
@@ -109,6 +110,10 @@ def read_seed(seed: object) -> URL:
             "https://example.com/docs/ (`webfold batch` converts local files)"
         )
     return url
+
+
+def name_for_host(host: str) -> str:
+    return re.sub(r"[^\w.-]+", "_", host).strip("_")
 
 
 def destination_for(options: Options, name: str, default: str | None) -> Destination | None:

@@ -62,7 +62,8 @@ def test_default_names_and_quiet(site, webfold, tmp_path):
         done = webfold("site", site.url(), "-q", *flags)
         assert done.stdout == done.stderr == ""
     name = f"127.0.0.1_{site.port}"
-    assert {path.name for path in tmp_path.iterdir()} == {name, name + ".md", name + ".json"}
+    webfold("export", name, "--format", "text")
+    assert {path.name for path in tmp_path.iterdir()} == {name, name + ".md", name + ".json", name + ".txt"}
 
 
 @pytest.mark.parametrize(

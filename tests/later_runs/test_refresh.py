@@ -59,6 +59,7 @@ def test_refresh_updates_keeps_and_removes(manual, pack, webfold):
     manual.page("/a", article("A", "/new", text="A fresh paragraph."))
     manual.page("/new", article("New"))
     manual.page("/b", status=404)
+    manual.page("/d", "Out of connections", type="text/plain")
     manual.page("/e", status=503)
     done = pack("--max-age", "0s", status=3)
     assert set(done.pages) == {"/", "/a", "/new", "/c", "/d", "/e", "/deep"}

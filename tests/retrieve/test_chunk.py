@@ -25,6 +25,12 @@ def test_a_url_gives_sections_with_their_paths_and_fragments(webfold, site):
     assert chunks[1]["text"] == f"## Install\n\nRun [it]({site.url('/x')})."
 
 
+def test_a_url_may_serve_markdown(webfold, site):
+    site.page("/README.md", (GUIDE + "\n" * 300_000).encode("cp1252"), type="text/plain; charset=iso-8859-1")
+    (chunk,) = records(webfold("chunk", site.url("/README.md"), "--jsonl").stdout)
+    assert (chunk["url"], chunk["title"]) == (site.url("/README.md#brew-it"), "Café guide")
+
+
 @pytest.mark.parametrize(("encoding", "ending"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r")])
 def test_markdown_as_people_save_it(webfold, tmp_path, encoding, ending):
     (tmp_path / "GUIDE.MD").write_bytes(GUIDE.replace("\n", ending).encode(encoding))
@@ -51,8 +57,9 @@ def test_ids_survive_an_edit_elsewhere_and_differ_for_repeats(webfold):
 
 def test_standard_input_is_told_by_its_start_and_text_stays_text(webfold):
     assert "Guide > Install > On Linux -----\n### On Linux" in webfold("chunk", "-", input=PAGE).stdout
-    (chunk,) = records(webfold("chunk", "-", "--type", "text", "--jsonl", input="# a\n```\n# b\x1b[31m").stdout)
-    assert (chunk["headings"], chunk["text"]) == ([], "# a\n```\n# b")
+    flags = ["--type", "text", "--jsonl", "--base", "http://me:hush@a.test"]
+    (chunk,) = records(webfold("chunk", "-", *flags, input="# a\n```\n# b\x1b[31m").stdout)
+    assert (chunk["headings"], chunk["text"], chunk["url"]) == ([], "# a\n```\n# b", "http://a.test/")
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,11 @@ import re
 import sys
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import urlsplit
 
 from webfold.cli.arguments import FETCHING, add_options, options_from
-from webfold.cli.one_page import convert_local, fetch_page, is_url, read_bytes
-from webfold.errors import EXIT_DONE, PageError
+from webfold.cli.one_page import checked_base, convert_local, fetch_page, is_url, read_bytes
+from webfold.errors import EXIT_DONE, PageError, PlainTextError
 from webfold.options import Options
 from webfold.page import Page
 from webfold.terminal import one_line
@@ -37,12 +38,19 @@ def run_chunk(args: argparse.Namespace) -> int:
 
     options, status = options_from(args), EXIT_DONE
     if is_url(args.source):
-        page, draft, status = fetch_page(args.source, args, options)
-        if not (page and draft):
-            return status
-        chunks = chunks_of(page, draft, options)
+        try:
+            page, draft, status = fetch_page(args.source, args, options, takes_text=True)
+        except PlainTextError as text:
+            is_markdown = text.media_type.endswith("markdown")
+            kind = args.type or ("markdown" if is_markdown else kind_of_source(urlsplit(text.url).path, text.body))
+            chunks = file_chunks(text.body, kind, text.url, text.url, args, options)
+        else:
+            if not (page and draft):
+                return status
+            chunks = chunks_of(page, draft, options)
     else:
-        chunks = local_chunks(args, options)
+        base, body = checked_base(args.base), read_bytes(args.source, options)
+        chunks = file_chunks(body, args.type or kind_of_source(args.source, body), args.source, base, args, options)
     chunk = None
     for chunk in chunks:
         sys.stdout.write(orjson.dumps(chunk).decode() + "\n" if args.jsonl else readable(chunk))
@@ -51,25 +59,26 @@ def run_chunk(args: argparse.Namespace) -> int:
     return status
 
 
-def local_chunks(args: argparse.Namespace, options: Options) -> Iterator[dict[str, Any]]:
+def file_chunks(
+    body: bytes, kind: str, place: str, base: str | None, args: argparse.Namespace, options: Options
+) -> Iterator[dict[str, Any]]:
     from webfold.retrieve.chunks import chunks_of, chunks_of_markdown, chunks_of_text
     from webfold.retrieve.documents import text_of, titled_markdown
 
-    body = read_bytes(args.source, options)
-    source = None if args.base else os.fsencode(args.source).decode(errors="replace")
-    if (kind := args.type or kind_of_source(args.source, body)) in ("html", "pdf"):
+    source = None if base else os.fsencode(place).decode(errors="replace")
+    if kind in ("html", "pdf"):
         if kind == "pdf" and body and not body.startswith(b"%PDF-"):
-            raise PageError(f"cannot read {name_of(args.source)}: it is a broken PDF, or no PDF: get the file again")
-        page, draft, _ = convert_local(body, args.source, args, options, args.base)
+            raise PageError(f"cannot read {name_of(place)}: it is a broken PDF, or no PDF: get the file again")
+        page, draft, _ = convert_local(body, place, args, options, base)
         assert page and draft
         page.source = source
         return chunks_of(page, draft, options)
     try:
         text = text_of(body)
     except PageError as error:
-        raise PageError(f"cannot read {name_of(args.source)}: {error}") from None
+        raise PageError(f"cannot read {name_of(place)}: {error}") from None
     title, text = titled_markdown(text) if kind == "markdown" else (None, text)
-    page = Page(url=args.base or "", source=source, title=title, markdown=text)
+    page = Page(url=base or "", source=source, title=title, markdown=text)
     return (chunks_of_markdown if kind == "markdown" else chunks_of_text)(page, options)
 
 
@@ -85,7 +94,9 @@ def kind_of_source(source: str, body: bytes) -> str:
 
 
 def name_of(source: str) -> str:
-    return "standard input" if source == "-" else source
+    from webfold.urls import without_password
+
+    return "standard input" if source == "-" else without_password(source)
 
 
 def readable(chunk: dict[str, Any]) -> str:

@@ -39,7 +39,7 @@ def read_page(source: str, args: argparse.Namespace, options: Options, base: str
     return convert_local(read_bytes(source, options), source, args, options, base)
 
 
-def fetch_page(url: str, args: argparse.Namespace, options: Options) -> Reading:
+def fetch_page(url: str, args: argparse.Namespace, options: Options, *, takes_text: bool = False) -> Reading:
     from webfold.cli.running import run_job
     from webfold.job import Job
 
@@ -48,7 +48,7 @@ def fetch_page(url: str, args: argparse.Namespace, options: Options) -> Reading:
     def take(site: FinishedSite) -> None:
         found.extend((site.page(entry.id), site.draft(entry.id)) for entry in site.entries())
 
-    job = Job.for_site(url, replace(options, no_fold=True, pdfs=True), use=take, one_page=True)
+    job = Job.for_site(url, replace(options, no_fold=True, pdfs=True), use=take, one_page=True, takes_text=takes_text)
     outcome = run_job(job, args, summarise=False)
     page, draft = found[0] if found else (None, None)
     return Reading(page, draft, outcome.exit_status)
@@ -67,16 +67,23 @@ def read_bytes(source: str, options: Options) -> bytes:
     return body
 
 
+def checked_base(given: str | None) -> str | None:
+    """The URL in its usual spelling, with no password."""
+    from webfold.urls import resolve
+
+    if given and not (given := resolve(given, "")):
+        raise UsageError("bad --base: give a whole URL, such as https://example.com/docs/")
+    return given
+
+
 def convert_local(body: bytes, source: str, args: argparse.Namespace, options: Options, base: str | None) -> Reading:
     from webfold.conversion import Recipe
     from webfold.convert import convert
     from webfold.extract.document import decode, is_binary
-    from webfold.urls import resolve
 
     if options.images not in (None, "remote"):
         raise UsageError("one local page is read with no requests: give its URL, or use `webfold batch --images`")
-    if base and not (base := resolve(base, "")):
-        raise UsageError("bad --base: give a whole URL, such as https://example.com/docs/")
+    base = checked_base(base)
     name, recipe = "standard input" if source == "-" else source, Recipe.of(options)
     was_rendered = False
     try:

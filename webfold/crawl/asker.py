@@ -6,7 +6,7 @@ from collections.abc import Callable
 from scrapy.http import Response
 
 from webfold.crawl.fetcher import conditions, header, redirect_target
-from webfold.crawl.page_types import page_type
+from webfold.crawl.page_types import page_type, stop_at_plain_text
 from webfold.crawl.renderer import Renderer
 from webfold.crawl.robots import Robots
 from webfold.crawl.scope import without_tracking
@@ -77,13 +77,15 @@ class Asker:
             return kept._replace(target=plain)
         await robots.check(url)
         headers = conditions(kept.etag, kept.last_modified) if self.run.freshness.may_revalidate(kept) else None
-        response = await robots.fetcher.get(url, headers, wants_page=True)
+        response = await robots.fetcher.get(url, headers, wants_page=not self.run.job.takes_text)
         if target := redirect_target(url, response):
             return kept._replace(target=target)
         if response.status == 304:
             if not headers:
                 raise Refusal(Reason.SERVER_ERROR, "HTTP 304 to a request that was not conditional")
             return kept._replace(fetched=timestamp())
+        if self.run.job.takes_text:
+            stop_at_plain_text(url, response)
         content_type = page_type(response, self.run.options)
         found = await self.run.pool.run(len(response.body), survey, url, response.body, content_type)
         assert self.renderer

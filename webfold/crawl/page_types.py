@@ -6,8 +6,10 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
+from w3lib.encoding import http_content_type_encoding
 
 from webfold.crawl.fetcher import header
+from webfold.errors import PlainTextError
 from webfold.extract.document import PDF_TYPE, is_binary, looks_like_html
 from webfold.options import Options
 from webfold.reasons import Reason, Refusal
@@ -40,6 +42,17 @@ def page_type(response: Response, options: Options) -> str:
     ):
         return content_type or ""
     raise Refusal(Reason.NOT_A_PAGE, "binary data" if kind in HTML_TYPES else kind)
+
+
+def stop_at_plain_text(url: str, response: Response) -> None:
+    content_type, body = header(response, b"Content-Type"), response.body
+    kind = media_type(content_type)
+    if kind in HTML_TYPES or is_binary(body) or body.startswith(b"%PDF-"):
+        return
+    is_text = not looks_like_html(body) if kind in VAGUE_TYPES else kind.startswith("text/")
+    if is_text:
+        encoding = http_content_type_encoding(content_type)
+        raise PlainTextError(url, kind, body.decode(encoding, "replace").encode() if encoding else body)
 
 
 class PageTypeFilter:

@@ -97,7 +97,8 @@ class Walk:
         """Whether a URL that ended this way still stands for the page that it last gave."""
         if reason is Reason.GONE:
             return not self.run.freshness.refreshing
-        return reason is None or reason.weight != "rule"
+        # A server in trouble may answer 200 with nothing, or with a line of plain text.
+        return reason is None or reason is Reason.NOT_A_PAGE or reason.weight != "rule"
 
     async def follow_redirects(self, visit: Visit) -> tuple[list[Answer], Answer]:
         """Each hop's answer, and the last one, whose reason says if the chain was cut short."""
