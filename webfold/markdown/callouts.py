@@ -22,20 +22,25 @@ CONTAINERS = name_set(
 )
 # These name a call-out on their own. Words such as `info` and `error` are used for too much else.
 PLAIN_KINDS = frozenset({"note", "tip", "important", "warning", "caution"})
-NEED_A_KIND = frozenset({"alert", "hint", "notice", "notices", "book-hint"})
+NEED_A_KIND = frozenset({"alert", "hint", "notice", "notices", "notification", "book-hint"})
+BOX = re.compile(r"(note|info|tip|important|warning|caution|danger)[-_]?(?:box|block)", re.IGNORECASE)
+KIND_ATTRIBUTES = ("data-callout", "data-callout-type", "data-type", "data-variant")
 TITLE = re.compile(r"title|heading|label|header", re.IGNORECASE)
 LONGEST_TITLE = 120
 
 
 def alert_for(classes: list[str]) -> str | None:
     for name in classes:
-        if name not in NEED_A_KIND and (alert := ALERTS.get(name.rpartition("-")[2].lower())):
+        kind = box[1] if (box := BOX.fullmatch(name)) else name.rpartition("-")[2]
+        if name not in NEED_A_KIND and (alert := ALERTS.get(kind.lower())):
             return alert
     return None
 
 
 def names_callout(classes: list[str]) -> bool:
     if not (CONTAINERS.isdisjoint(classes) and PLAIN_KINDS.isdisjoint(classes)):
+        return True
+    if any(map(BOX.fullmatch, classes)) and "infobox" not in map(str.lower, classes):  # That is a wiki's fact sheet.
         return True
     return not NEED_A_KIND.isdisjoint(classes) and alert_for(classes) is not None
 
@@ -53,7 +58,7 @@ def is_callout(element: Element) -> bool:
 
 def prepare_callout(callout: Element) -> str:
     """The alert's name. A title that only repeats it is dropped, and any other becomes a label."""
-    classes = classes_of(callout)
+    classes = [*classes_of(callout), *filter(None, map(callout.get, KIND_ATTRIBUTES))]
     table = callout[0] if len(callout) == 1 and callout[0].tag == "table" else None
     if table is not None and ("admonitionblock" in classes or table.get("summary")):
         table.set("role", "presentation")  # It sets an icon beside the text.

@@ -13,7 +13,12 @@ GUTTERS = name_set(
     "lineno linenos linenodiv ln lnt line-number linenumber line-numbers-rows gutter rouge-gutter blob-num "
     "hljs-ln-numbers react-syntax-highlighter-line-number code-line-number crayon-nums"
 )
-NOT_SOURCE = GUTTERS | {"copybtn", "copybutton", "copy-button", "buttons", "ttc", "tooltip", "twoslash-popup-container"}
+NOT_SOURCE = GUTTERS | name_set(
+    "copy copybtn copybutton copy-btn copy-button copy-code buttons ttc tooltip twoslash-popup-container"
+)
+# Highlighters mark number literals too, so a number needs one of these to count as a line's.
+MARKS_NUMBER = re.compile(r"[= ]line[-_]?n[ou]|gutter|select-none|user-select:\s*none|aria-hidden=true", re.IGNORECASE)
+LISTING_CLASS = re.compile(r"code|highlight|source|listing", re.IGNORECASE)
 LINES = frozenset({"line", "code-line", "token-line", "ec-line", "cm-line"})
 LINE_TAGS = frozenset({"div", "p", "li", "tr"})
 UNSEEN_TAGS = frozenset({"button", "script", "style", "svg", "template"})
@@ -62,9 +67,41 @@ def is_broken_into_lines(code: Element) -> bool:
     return True
 
 
+def stands_alone(code: Element) -> bool:
+    """Whether inline code of several lines is a block: it has no text beside it, and a language or a box per line."""
+    parent, before = code.getparent(), code.getprevious()
+    if parent is None or f"{(parent.text if before is None else before.tail) or ''}{code.tail or ''}".strip():
+        return False
+    if len(code) > 1 and all(line.tag == "div" for line in code):
+        return True
+    classes = code.get("class")
+    return bool(classes and language_by_class(classes, is_the_code=True)) and "\n" in text_of(code).strip()
+
+
+def mark_line_numbers(block: Element) -> None:
+    """Give a known class to the line numbers of an unknown highlighter, if the block opens with one."""
+    for first in islice(block.iter(), 6):
+        if text := (first.text or "").strip():
+            break
+    else:
+        return
+    if not text[0].isdecimal() or first is block or not is_line_number(first):
+        return
+    for element in block.iterdescendants(str(first.tag)):
+        if is_line_number(element):
+            element.set("class", "lineno")
+
+
+def is_line_number(element: Element) -> bool:
+    if len(element) or element.tag == "code" or not "".join((element.text or "").split()).rstrip(".:|").isdecimal():
+        return False
+    return bool(MARKS_NUMBER.search(" ".join(f"{key}={value}" for key, value in element.items())))
+
+
 def source_of(element: Element) -> str:
     if not len(element):
         return element.text or ""
+    mark_line_numbers(element)
     if holds(element, "br", *LINE_TAGS, *UNSEEN_TAGS) or any(map(shapes_source, set(INNER_CLASSES(element)))):
         return source_by_lines(element)
     return text_of(element)
@@ -118,6 +155,15 @@ def is_gutter(cell: Element) -> bool:
         return not text_of(cell).strip(" \t\n\xa00123456789") and (len(cell) > 0 or cell.get("class") != "gutter")
     numbers = text_of(cell).split() if len(cell) and cell.find(".//pre") is not None else ()
     return bool(numbers) and all(number.isdecimal() for number in numbers)
+
+
+def mark_counting_column(table: Element, rows: list[list[Element]]) -> None:
+    """In a table that calls itself a listing, a first column that counts the rows is the gutter."""
+    if len(rows) < 2 or not LISTING_CLASS.search(table.get("class", "")):
+        return
+    if all(text_of(row[0]).strip() == str(n) and holds(row[1], "code", "pre") for n, row in enumerate(rows, 1)):
+        for row in rows:
+            row[0].set("class", "lineno")
 
 
 def language_of(block: Element) -> str:

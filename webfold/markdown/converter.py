@@ -129,7 +129,7 @@ class Converter(InlineRules):
 
     def convert_table(self, el: Element, text: str, parent_tags: set[str]) -> str:
         grid = read_grid(el)
-        if holds_numbered_code(grid):
+        if holds_numbered_code(el, grid):
             self.note_ids_in(el)
             code = grid.rows[0][1]
             if len(grid.rows) == 1 and holds(code, "pre"):

@@ -25,6 +25,7 @@ RENDERED_BY_MATHJAX = (
 DISPLAY_CLASSES = frozenset({"katex-display", "display", "math-display", "MathJax_Display", "MathJax_SVG_Display"})
 
 DELIMITERS = (("\\(", "\\)", False), ("\\[", "\\]", True), ("$$", "$$", True), ("$", "$", False))
+TEX_SIGN = re.compile(r"[\\^_]")
 COMMENT = re.compile(r"(?<!\\)%[^\n]*")
 INNER_DOLLARS = re.compile(r"(?<!\\)\$(?:([^$]*)(?<!\\)\$)?")
 # A renderer that knows no math reads a formula as Markdown. TeX ignores the space that keeps it harmless there.
@@ -34,6 +35,8 @@ CONTINUES_LINE = re.compile(r"\n(?=[-+*=>#|:_~<]|\d+[.)])")
 IN_PROSE = re.compile(
     r"\\\((?P<inline>(?:[^\\\x00-\x08]|\\[^()])++)\\\)|\\\[(?P<display>(?:[^\\\x00-\x08]|\\[^\[\]])++)\\\]"
     r"|\$\$(?P<dollars>[^$\x00-\x08]++)\$\$|(?<![\w$])\$(?P<dollar>[^\s$\x00-\x08][^$\x00-\x08]*+)(?<!\s)\$(?!\w)"
+    r"|(?P<environment>\\begin\{(?P<name>(?:equation|align|gather|multline|eqnarray)\*?)\}"
+    r"(?:(?!\\(?:begin|end)\{(?P=name)\})[^\x00-\x08]){1,4000}+\\end\{(?P=name)\})"
 )
 TEX_COMMAND = re.compile(
     r"\\(?:frac|sqrt|sum|int|alpha|beta|pi|theta|lambda|math[a-z]+|cdot|times|begin|leq?|geq?)\b|[_^]\{"
@@ -56,7 +59,13 @@ def is_formula(element: Element) -> bool:
         return False
     if holds(element, "math") or not ALWAYS_FORMULAS.isdisjoint(classes_of(element)):
         return True
-    return source_text(element).startswith(("\\(", "\\[", "$", "\\begin")) or element.tag == "code"
+    source = source_text(element)
+    if source.startswith(("\\(", "\\[", "$", "\\begin")) or element.tag == "code":
+        return True
+    # Pandoc leaves TeX for KaTeX without delimiters.
+    return (
+        not len(element) and not {"inline", "display"}.isdisjoint(classes_of(element)) and bool(TEX_SIGN.search(source))
+    )
 
 
 def has_text(element: Element) -> bool:
@@ -80,6 +89,8 @@ def read_formula(element: Element) -> tuple[str, bool]:
         math = parse(source).find(".//math")
     if math is not None:
         return safe_tex(tex_of_math(math)), display or math.get("display") == "block"
+    if source := element.get("data-tex") or element.get("data-latex"):
+        return safe_tex(source), display
     if (holder := element.find(".//*[@data-latex]")) is not None:
         return safe_tex(holder.get("data-latex", "")), display
     image = next(element.iter("img"), None)
@@ -132,6 +143,8 @@ class TexInProse:
 
     def formula(self, match: re.Match[str]) -> str:
         source = match[match.lastgroup or 0]
+        if match.lastgroup == "environment" and not self.page_has_renderer:  # A page about TeX.
+            return match[0]
         # Single dollars are off by default in both renderers, so they need more than the script as evidence.
         likely = match.lastgroup != "dollar" or re.search(r"[\\^_=]|^[A-Za-z]$", source)
         if not (TEX_COMMAND.search(source) or (likely and self.page_has_renderer)) or not (tex := safe_tex(source)):

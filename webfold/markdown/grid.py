@@ -4,12 +4,13 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from webfold.extract.document import Element
-from webfold.markdown.code import is_gutter
-from webfold.markdown.tree import HEADINGS, holds
+from webfold.markdown.code import is_gutter, mark_counting_column
+from webfold.markdown.tree import HEADINGS, holds, text_of
 
 BLOCKS = ("p", "div", "ul", "ol", "dl", "pre", "blockquote", "form", "br")
 SECTIONS = ("tr", "thead", "tbody", "tfoot")
 MOST_BLOCKS_IN_DATA_CELL = 12
+LONGEST_VALUE = 120
 
 
 @dataclass(slots=True)
@@ -55,9 +56,10 @@ def read_grid(table: Element) -> Grid:
     return grid
 
 
-def holds_numbered_code(grid: Grid) -> bool:
+def holds_numbered_code(table: Element, grid: Grid) -> bool:
     if not grid.rows or any(len(row) != 2 for row in grid.rows) or grid.rows[0][0].tag != "td":
         return False
+    mark_counting_column(table, grid.rows)
     return all(row[0].find(".//table") is None and is_gutter(row[0]) for row in grid.rows)
 
 
@@ -70,7 +72,9 @@ def is_layout(table: Element, grid: Grid) -> bool:
     if max(map(len, rows)) == 1:
         return not has_headers or len(rows) == 1 or holds(table, "table", *BLOCKS)
     if has_headers or table.find("caption") is not None or table.find("thead") is not None:
-        return False
+        return frames_posts(table, len(rows))
+    if is_banded(rows):
+        return True
     if holds(table, "table", *HEADINGS) or (len(rows) == 1 and holds(table, "img", *BLOCKS)):
         return True
     return any(
@@ -79,3 +83,19 @@ def is_layout(table: Element, grid: Grid) -> bool:
         for cell in row
         if len(cell)
     )
+
+
+def is_banded(rows: list[list[Element]]) -> bool:
+    """Whether a table of prose has only one row of several cells, so that no value lines up with another."""
+    if len(rows) < 2 or sum(len(row) > 1 for row in rows) != 1:
+        return False
+    cells = [cell for row in rows for cell in row]
+    return all(cell.tag == "td" for cell in cells) and any(
+        holds(cell, "pre") or len(text_of(cell).strip()) > LONGEST_VALUE for cell in cells
+    )
+
+
+def frames_posts(table: Element, rows: int) -> bool:
+    """Whether a table's headers stand over layout tables, as "Author" and "Message" do in a forum's thread."""
+    inner = list(islice(table.iterdescendants("table"), rows))
+    return len(inner) * 4 >= rows and any(is_banded(read_grid(post).rows) for post in inner[:3])

@@ -7,6 +7,7 @@ from webfold.markdown.blocks import Block
 from webfold.markdown.escape import plain_line
 from webfold.markdown.formulas import display_formula, inline_formula, read_formula
 from webfold.markdown.inline import BLANK, code_span, map_prose, plain
+from webfold.markdown.recognise import is_control
 from webfold.markdown.targets import Targets, has_twin_in_noscript, is_tracker
 from webfold.markdown.tokens import BARE_LINK, BREAK, EMPHASIS, IMAGE, LINK, MARKUP, PLACE, STRONG, STRUCK, mark, markup
 from webfold.markdown.tree import text_of
@@ -17,7 +18,7 @@ PERMALINK_SIGNS = re.compile("[¶🔗⚓↩\ue000-\uf8ff][\ufe0e\ufe0f]?")
 PERMALINK_WORDS = frozenset(
     {"#", "§", "∞", "permalink", "link", "anchor", "link to this heading", "link to this section"}
 )
-PERMALINK_CLASS = re.compile(r"anchor|permalink|header-?link|hash")
+PERMALINK_CLASS = re.compile(r"anchor|permalink|header-?link|self-?link|hash")
 NOTE_NUMBER = re.compile(r"\[?\d+\]?|[*†‡]")
 AUTOLINK = re.compile(r"https?://[^\s<>%]+")  # Some renderers show `%28` decoded.
 BRACKETS = str.maketrans({"[": markup("\\["), "]": markup("\\]")})
@@ -68,6 +69,8 @@ class InlineRules(Walk):
 
     def convert_a(self, el: Element, text: str, parent_tags: set[str]) -> str:
         href, label = el.get("href", ""), plain(text)
+        if (href == "#" or href.startswith("javascript:")) and is_control(el):
+            return ""
         if "#" in href:
             in_heading = "_inline" in parent_tags
             if len(label) < 3 and PERMALINK_SIGNS.fullmatch(label):
@@ -83,7 +86,7 @@ class InlineRules(Walk):
                 return ""
             if href == "#" or (in_heading and href[0] == "#" and not NOTE_NUMBER.fullmatch(label)):
                 return text
-        if not (url := self.targets.of_link(href)):
+        if not (url := self.targets.of_link(href)) or (url == self.targets.base and "_inline" in parent_tags):
             return text
         if not label and (image := IMAGE_MARK.search(text)):
             label = self.draft.images[int(image[1])][0]

@@ -23,6 +23,7 @@ RULES = (
     (LABEL, "", "signature"),
     (LABEL, "strong", "caption dt legend summary"),
     (ATOM, "", "br img input select svg"),
+    (ATOM, "img", "amp-img"),
     (ATOM, "dropped", "annotation canvas datalist dropped head map noembed noframes rp style title"),
     (ATOM, "formula", "formula math mjx-container"),
     (ATOM, "media", "audio iframe video"),

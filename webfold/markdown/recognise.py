@@ -11,9 +11,9 @@ from webfold.markdown import widgets
 from webfold.markdown.callouts import is_callout, names_callout
 from webfold.markdown.formulas import FORMULA_CLASSES, RENDERED_BY_MATHJAX, is_formula, is_tex_script
 from webfold.markdown.inline import collapse
-from webfold.markdown.tree import holds, text_of
+from webfold.markdown.tree import HEADINGS, holds, text_of
 
-TELLING_TAGS = frozenset({"button", "dl", "embed", "noscript", "object", "script", "template"})
+TELLING_TAGS = frozenset({"button", "dl", "embed", "noscript", "object", "script", "summary", "template"})
 TELLING_ATTRIBUTES = frozenset({"hidden", "role", "style"})
 
 ROLES = {
@@ -26,7 +26,10 @@ ROLES = {
         "hidden": "hidden d-none is-hidden",
         "formula": " ".join(FORMULA_CLASSES),
         "mathjax": " ".join(RENDERED_BY_MATHJAX),
-        "tabs": "tabbed-labels tabs nav-tabs tab-list tablist tab-labels",
+        "tabs": "tabbed-labels tabs nav-tabs tab-list tablist tab-labels tab-buttons tab-bar tab-nav tabset",
+        "tab": "tab",
+        "lines": "whitespace-pre-wrap whitespace-pre-line",
+        "del": "line-through text-decoration-line-through",
         "dt": "admonition-title sd-tab-label tab-label rubric topic-title sidebar-title custom-block-title",
         "signature": "sig member-signature type-signature",
         "listing": "fragment mermaid cm-content",
@@ -36,9 +39,13 @@ ROLES = {
     }.items()
     for name in names.split()
 }
+WEAK_ROLES = frozenset({"tab", "lines", "del"})  # They give way to any other class of the element.
 SHOWN_ON_SOME_SCREENS = re.compile(r":(?:block|flex|grid|inline|table)|\bd-(?:sm|md|lg|xl)-")
 HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 PREFORMATTED_STYLE = re.compile(r"white-space\s*:\s*pre\s*(?:;|$)")
+LINE_KEEPING_STYLE = re.compile(r"white-space\s*:\s*(?:pre-wrap|pre-line|break-spaces)")
+STRUCK_STYLE = re.compile(r"text-decoration[\w-]*\s*:[^;]*line-through")
+FIELD = re.compile(r"(?<![a-z])(?:price|badge|chip|pill|stock|sku|rating|author|username|date|category)(?![a-z])")
 REVEALABLE = re.compile(
     r"(?<![a-z])(?:tabs?|tabbed|pane|panel|faq)(?![a-z])|tabpanel|tabitem|tabcontent|collaps|accordion|answer|spoiler"
     r"|toggle|expand|slide|more|details|footnote|animat|reveal|\bwow\b"
@@ -52,6 +59,11 @@ REFERENCES = etree.XPath(
     smart_strings=False,
 )
 COPY_BUTTON = re.compile(r"copy|copied|clipboard", re.IGNORECASE)
+# All that a button says when it only works the page, whose hidden parts are written out anyway.
+CONTROL_WORDS = re.compile(
+    r"copy(?: code)?|copied!?|(?:show|hide|expand|collapse|toggle)(?: all| more| less)?|(?:read|see) (?:more|less)"
+    r"|close|select all|[-+×✕−]"
+)
 SHORTEST_NOSCRIPT_CONTENT = 300
 SHORTEST_HIDDEN_PAGE = 500
 
@@ -64,8 +76,10 @@ def role_by_class(classes: str) -> str | None:
     if "hidden" in roles and SHOWN_ON_SOME_SCREENS.search(classes):
         roles.remove("hidden")
     if roles:
-        return roles[0]
-    return "callout" if names_callout(names) else None
+        return min(roles, key=WEAK_ROLES.__contains__)
+    if names_callout(names):
+        return "callout"
+    return "field" if FIELD.search(classes.lower()) else None
 
 
 class Recogniser:
@@ -83,6 +97,8 @@ class Recogniser:
             return "dropped"
         if tag in ("div", "code") and PREFORMATTED_STYLE.search(style) and (tag == "div" or "\n" in text_of(element)):
             return "pre"
+        if style and tag not in ("pre", "code", "textarea") and (name := by_style(element, style)):
+            return name
         return (role and self.by_class(element, role)) or self.by_aria(element) or by_tag(element, tag)
 
     def by_class(self, element: Element, role: str) -> str | None:
@@ -103,6 +119,16 @@ class Recogniser:
                 return "dropped"
             case "tabs" if self.label_tabs(element):
                 return "dropped"
+            case "tabs":
+                self.panels.update(widgets.label_panels(element))
+            case "tab" if len(element) > 1 and all(tab.tag == "button" for tab in element) and self.label_tabs(element):
+                return "dropped"
+            case "lines" if element.tag in ("div", "p", "span"):
+                widgets.keep_line_breaks(element)
+            case "del" if element.tag == "span":
+                return role
+            case "field" if element.tag in ("span", "time", "small", "a"):
+                widgets.part_from_neighbours(element)
             case "listing" if widgets.is_listing(element):
                 return "pre"
             case "grid" if widgets.grid_to_table(element):
@@ -111,6 +137,7 @@ class Recogniser:
                 return "dropped"
             case "bracket":
                 widgets.join_label_to_note(element)
+                widgets.part_from_neighbours(element)
         return None
 
     def by_aria(self, element: Element) -> str | None:
@@ -122,6 +149,8 @@ class Recogniser:
             case "heading" if element.tag in ("div", "p", "span"):
                 level = element.get("aria-level", "2")
                 return f"h{level}" if level in ("1", "2", "3", "4", "5", "6") else "h6"
+            case "button" if element.tag in ("span", "div") and len(element) < 3 and is_control(element):
+                return "dropped"
             case "list" if element.tag == "div":
                 return "list"
             case "listitem" if element.tag == "div":
@@ -146,7 +175,7 @@ class Recogniser:
             if key in NAMING or key.startswith("data-")
         ):
             return True
-        if holds(element, "pre") or self.is_most_of_content(element):
+        if follows_its_switch(element) or holds(element, "pre") or self.is_most_of_content(element):
             return True
         return (name := element.get("id")) is not None and name in self.controlled_ids
 
@@ -164,6 +193,26 @@ class Recogniser:
         return set(re.findall(r"[\w-]+", " ".join(REFERENCES(self.content))))
 
 
+def follows_its_switch(hidden: Element) -> bool:
+    """Whether a hidden box of text comes right after something to click, as an answer does after its question."""
+    before = hidden.getprevious()
+    if before is None or hidden.tag not in ("div", "p", "dd", "section") or holds(hidden, "input", "textarea"):
+        return False
+    if before.tag == "button":
+        return not is_copy_button(before) and before.get("type") != "submit"
+    return before.tag == "dt" or before.get("onclick") is not None or before.get("aria-expanded") is not None
+
+
+def by_style(element: Element, style: str) -> str | None:
+    if element.tag == "span" and STRUCK_STYLE.search(style):
+        return "del"
+    if element.tag in ("div", "p", "span") and LINE_KEEPING_STYLE.search(style):
+        if element.tag == "div" and "monospace" in style:
+            return "pre"
+        widgets.keep_line_breaks(element)
+    return None
+
+
 def visible_length(element: Element) -> int:
     scripts = (code.text or "" for code in element.iter("script", "style"))
     return len(collapse(text_of(element))) - sum(len(collapse(code)) for code in scripts)
@@ -177,8 +226,10 @@ def by_tag(element: Element, tag: str) -> str:
             return "div" if widgets.fill_slots(element) else "dropped"
         case "noscript":
             return tag if is_fallback_content(element) else "dropped"
-        case "button" if is_copy_button(element):
+        case "button" if is_control(element):
             return "dropped"
+        case "summary" if widgets.lead_with_heading(element):
+            return "div"
         case "dl" if widgets.outline_to_list(element):
             return "list"
         case "embed" | "object":
@@ -188,7 +239,18 @@ def by_tag(element: Element, tag: str) -> str:
 
 def is_copy_button(button: Element) -> bool:
     names = " ".join(button.get(key, "") for key in ("class", "title", "aria-label"))
-    return bool(COPY_BUTTON.search(names)) or text_of(button).strip().lower() in ("copy", "copy code", "copied!")
+    return bool(COPY_BUTTON.search(names))
+
+
+def is_control(button: Element) -> bool:
+    """A button in a sentence or a heading is being talked about, or names a section, so its words stay."""
+    if button.tag == "button" and is_copy_button(button):
+        return True
+    words, parent = text_of(button).strip().strip("[]").lower(), button.getparent()
+    if not CONTROL_WORDS.fullmatch(words):
+        return False
+    named = (button.tail or "").strip() or (parent is not None and parent.tag in (*HEADINGS, "td", "th"))
+    return words.startswith("cop") or not named
 
 
 def is_fallback_content(noscript: Element) -> bool:

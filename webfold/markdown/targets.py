@@ -18,6 +18,12 @@ PLAIN_FRAGMENT = re.compile(r"[\w.:()/,-]*", re.ASCII)
 PATH = re.compile(r"(?=.{0,512}$)(?:https?://|[\w./-]++(?![:+]))", re.ASCII)
 
 LAZY_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "data-actualsrc", "data-echo")
+# Every loader has a name of its own for the real address.
+LAZY_NAME = re.compile(r"data-[\w-]*(?:src|lazy|original|url|image|img)[\w-]*")
+IMAGE_FILE = re.compile(r"[^\s{]+\.(?:jpe?g|png|gif|webp|avif|svg)(?:\?\S*)?", re.IGNORECASE)
+STAND_IN = re.compile(
+    r"^$|^data:|(?<![a-z])(?:blank|spacer|placeholder|pixel|transparent|loading|lazy|lqip|1x1)[^/]*$", re.IGNORECASE
+)
 SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 CANDIDATE = re.compile(r"[\s,]*+(\S++)(?:(?<=,)|([^,]*+))")
 DESCRIPTOR = re.compile(r"\s*(\d{1,9}(?:\.\d{1,9})?)[wx]")
@@ -79,12 +85,16 @@ def sources_of(image: Element) -> Iterator[str]:
     yield from (largest_in(image.get(name, "")) for name in SOURCE_SETS[:2])
     yield from (image.get(name, "").strip() for name in LAZY_SOURCES)
     yield largest_in(image.get("srcset", ""))
-    yield image.get("src", "").strip()
+    source = image.get("src", "").strip()
+    if not STAND_IN.search(source[:MAX_URL_LENGTH]):
+        yield source
+    yield from (value for name, value in image.items() if LAZY_NAME.fullmatch(name) and IMAGE_FILE.fullmatch(value))
     # The parser nests each `<source>` in the one before, unless it closes itself.
     for picture in islice(image.iterancestors(), 8):
         if picture.tag == "picture":
-            for source in islice(picture.iter(), 16):
-                yield from (largest_in(source.get(name, "")) for name in SOURCE_SETS)
+            for choice in islice(picture.iter(), 16):
+                yield from (largest_in(choice.get(name, "")) for name in SOURCE_SETS)
+    yield source
 
 
 def largest_in(srcset: str) -> str:

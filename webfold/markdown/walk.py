@@ -13,7 +13,7 @@ from markdownify import MarkdownConverter
 from webfold.extract.document import Element
 from webfold.limits import MAX_BLOCK_NESTING
 from webfold.markdown.blocks import Block
-from webfold.markdown.code import is_broken_into_lines
+from webfold.markdown.code import is_broken_into_lines, stands_alone
 from webfold.markdown.inline import BLANK, code_span
 from webfold.markdown.kinds import ADDS_NOTHING_INSIDE, ATOM, BLOCK, EDGE, ONLY_CONTENT, PARAGRAPHS, READINGS, SPAN
 from webfold.markdown.paragraphs import Paragraphs
@@ -81,6 +81,8 @@ class Walk(MarkdownConverter, Paragraphs):
                         kind = BLOCK if name == "pre" and "_inline" not in self.parent_tags else EDGE
                     if kind >= ATOM:
                         self.convert_whole(name, kind, element)
+                    elif name == "code" and not buffer and not self.parent_tags and stands_alone(element):
+                        self.convert_whole("pre", kind := BLOCK, element)
                     elif name == "code" and (text := bare_text(element)):
                         write(code_span(text))
                         kind = ATOM

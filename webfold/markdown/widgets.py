@@ -7,12 +7,14 @@ from lxml import etree
 
 from webfold.extract.document import Element
 from webfold.markdown.code import LINES
-from webfold.markdown.escape import plain_line
-from webfold.markdown.tree import classes_of, holds, text_of
+from webfold.markdown.escape import plain_line, without_controls
+from webfold.markdown.tree import HEADINGS, classes_of, holds, text_of
 
 MOST_TABS = 64
+MOST_FIELD_PARTS = 4
 LONGEST_TAB_LABEL = 80
 ARIA_TAGS = {"row": "tr", "cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
+LABEL_ATTRIBUTES = ("data-title", "data-label", "data-tab-title", "data-name", "aria-label", "title")
 PANEL = re.compile(r"tab|pane|block|language-")
 
 
@@ -26,15 +28,49 @@ def label_tabs(bar: Element) -> list[Element]:
     if not all(0 < len(label) <= LONGEST_TAB_LABEL for label in labels) or any(map(holds_content, tabs)):
         return []
     panels = panels_after(bar, len(labels)) if labels else []
-    for label, panel in zip(labels, panels, strict=False):
-        term = panel.makeelement("dt")
-        term.text = label
-        panel.addprevious(term)
+    by_id = {panel.get("id"): panel for panel in panels}
+    named = [by_id.pop(name) for name in map(panel_named_by, tabs) if name in by_id]
+    for label, panel in zip(labels, named if len(named) == len(panels) else panels, strict=False):
+        put_label(label, panel)
+    return panels
+
+
+def put_label(label: str, panel: Element) -> None:
+    term = panel.makeelement("dt")
+    term.text = label
+    panel.addprevious(term)
+
+
+def panel_named_by(tab: Element) -> str:
+    names = (part.get("aria-controls") or part.get("href") for part in islice(tab.iter(), 3))
+    return next(filter(None, names), "").lstrip("#")
+
+
+def label_panels(box: Element) -> list[Element]:
+    """Label the panels of a box that has no tab bar: from loose labels before them, or from their own attributes."""
+    children = list(islice(box, 3 * MOST_TABS))
+    tabs = [child for child in children if child.tag in ("label", "button")]
+    panels = [child for child in children if child.tag in ("div", "section")]
+    if not tabs:
+        labels = [next(filter(None, map(panel.get, LABEL_ATTRIBUTES)), "") for panel in panels]
+    elif len(tabs) == len(panels):
+        labels = [text_of(tab) for tab in tabs]
+    else:
+        return []
+    labels = [plain_line(label) for label in labels]
+    if len(panels) < 2 or not all(0 < len(label) <= LONGEST_TAB_LABEL for label in labels):
+        return []
+    for tab in tabs:
+        tab.tag = "dropped"
+        tab.attrib.pop("class", None)
+    for label, panel in zip(labels, panels, strict=True):
+        put_label(label, panel)
     return panels
 
 
 def holds_content(tab: Element) -> bool:
-    return tab.get("role") == "tabpanel" or holds(tab, "pre", "table", "img", "ul")
+    is_named_panel = tab.tag in ("div", "section") and any(map(tab.get, LABEL_ATTRIBUTES[:3]))
+    return is_named_panel or tab.get("role") == "tabpanel" or holds(tab, "pre", "table", "img", "ul")
 
 
 def is_panel(element: Element) -> bool:
@@ -109,6 +145,54 @@ def join_label_to_note(label: Element) -> None:
     if in_note and label.tag == "span" and note is not None and note.tag == "p":
         note.tag = "span"
         label.tail = " "
+
+
+def lead_with_heading(summary: Element) -> bool:
+    """Whether a summary has a heading. Links set beside that are moved after it, into the section they belong to."""
+    heading = next(summary.iterdescendants(*HEADINGS), None)
+    if heading is None:
+        return False
+    for aside in list(heading.itersiblings(preceding=True)):
+        if not (aside.tail or "").strip() and next(aside.iter("a"), None) is not None and text_of(aside).strip():
+            heading.addnext(aside)
+    return True
+
+
+def keep_line_breaks(element: Element) -> None:
+    """Turn newlines into `<br>` in text that a style shows line by line, as comments and posts often are."""
+    if holds(element, "br", "div", "p", "li", "pre", "table", "code"):
+        return
+    for holder in (element, *element):
+        text = (element.text if holder is element else holder.tail) or ""
+        first, *lines = without_controls(text).replace("\f", " ").split("\n")
+        if not lines:
+            continue
+        breaks = [element.makeelement("br") for _ in lines]
+        for line_break, line in zip(breaks, lines, strict=True):
+            line_break.tail = line
+        if holder is element:
+            element.text = first
+            element[:0] = breaks
+        else:
+            holder.tail = first
+            for line_break in reversed(breaks):
+                holder.addnext(line_break)
+
+
+def part_from_neighbours(field: Element) -> None:
+    """Put a space where only a style sheet keeps a price, date or badge from running into the next."""
+    before, after = field.getprevious(), field.getnext()
+    if not field.tail and after is not None and would_run_together(field, after):
+        field.tail = " "
+    if before is not None and not before.tail and would_run_together(before, field):
+        field.text = " " + without_controls(field.text or "").replace("\f", " ")
+
+
+def would_run_together(first: Element, second: Element) -> bool:
+    if "sup" in (first.tag, second.tag) or len(first) > MOST_FIELD_PARTS or len(second) > MOST_FIELD_PARTS:
+        return False
+    end, start = text_of(first)[-1:], text_of(second)[:1]
+    return (end.isalnum() or end == ":") and (start.isalnum() or (start != "" and start in "$£€¥"))
 
 
 def fill_slots(template: Element) -> bool:
