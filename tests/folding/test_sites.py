@@ -173,3 +173,52 @@ def test_each_of_several_books_loses_its_name_and_keeps_its_chapters_titles():
             chapter = f"<main data-keep><h1>{title} in practice</h1>{write.paragraphs()}</main>"
             site[f"/{book}/{title}"] = document(f"Part {len(site)} - {book}", f"{bar}<div>{chapter}</div>")
     assert_exact(site)
+
+
+def test_short_pages_headed_only_by_the_site_s_name():
+    texts = {
+        "Welcome": Writer(3).paragraphs(),
+        "History": Writer(4).paragraphs(),
+        "Prices": "Tea 2.00, coffee 2.50, cake 3.00",
+        "Contact": "Phone 555 1234 or write to Rose",
+    }
+    site = {
+        f"/{name}": document(
+            "Rose Cafe",
+            f"<table><tr><td colspan=2><h1>Rose Cafe</h1><i>Fine teas since 1970</i></td></tr>"
+            f"<tr><td>{links(MENU, '{}', '<br>')}</td><td data-keep><font size=5>{name}</font><br>{text}</td></tr>"
+            f"<tr><td colspan=2>Open daily at 4 Mill Lane. You are visitor {number}</td></tr></table>",
+        )
+        for number, (name, text) in enumerate(texts.items())
+    }
+    assert [text_of(folded.content.find(".//h1")) for folded in fold_site(site).values()] == list(texts)
+    assert_exact(site)
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_heading"),
+    [
+        ("<div class='story-headline'>{}</div>", True),
+        ("<a class='maintitle' href='/thread'>{}</a>", True),
+        ("<p><b>{}</b> is the subject here.</p>", False),
+        ("<table><tr><td><b>{}</b></td><td>12</td></tr></table>", False),
+    ],
+)
+def test_a_styled_title_is_kept_and_becomes_a_heading(opening, is_heading):
+    write = Writer(4)
+    site = {
+        title: document(
+            f"{title} - Acme",
+            f"<div>{links(MENU, '{}', ' ')}</div>{opening.format(title)}"
+            f"<div>{write.paragraphs()}</div><div>Acme Ltd</div>",
+        )
+        for title in write.titles(4)
+    }
+    for title, folded in fold_site(site).items():
+        assert [text_of(heading) for heading in folded.content.iter("h1")] == [title] * is_heading
+
+
+def test_a_sign_up_box_among_the_paragraphs_is_folded():
+    box = "<div data-chrome><h4>Sign up for our weekly newsletter</h4><form><button>Send</button></form></div>"
+    write = Writer(5)
+    assert_exact({title: framed(title, write.paragraphs() + box + write.paragraphs()) for title in write.titles(4)})

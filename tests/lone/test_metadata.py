@@ -125,3 +125,8 @@ def test_the_tree_is_left_alone():
     before = etree.tostring(root)
     assert read_metadata(root, "").lang == "ja"
     assert etree.tostring(root) == before
+
+
+def test_a_line_styled_as_the_title_stands_in_for_a_heading():
+    assert read("<title>Tides - Daily</title>", "<div class='headline'>Tides</div>").title == "Tides"
+    assert read("", "<div class='title'>Class <b>List</b></div>").title == "Class List"

@@ -49,6 +49,8 @@ class Reading:
         for index, box in enumerate(blocks):
             if box.end_child > box.first_child:
                 self._place(index, range(box.first_child, box.end_child))
+        if not title and any(repeats.titles.get(heading.digest, 0) * 2 > repeats.pages for heading in page.headings):
+            self._place_ends()
 
     def _weigh(self, repeats: Repeats) -> None:
         prose, fresh, weight, titled = self.prose, self.fresh, self.weight, self.titled
@@ -107,6 +109,20 @@ class Reading:
                 zones[index] = Zone.AFTER if open_plan and self._is_afterword(index, children) else Zone.END
             elif written and index <= written[0]:
                 zones[index] = Zone.START
+
+    def _place_ends(self) -> None:
+        """On a page headed only by the site's name, its own text may be too short to show where the template ends."""
+        blocks, repeats = self.blocks, self.repeats
+        own = [item.offset for index, item in enumerate(blocks) if not item.end_child and self.prose[index]]
+        start = min(own, default=0)
+        for index, item in enumerate(blocks):
+            if item.flags & block.CODE or item.flags & (block.PROSE | block.HEADING) == block.PROSE or not item.size:
+                continue
+            end = item.offset + item.size
+            if end <= start and repeats.is_sitewide(item.digest):
+                self.zones[index] = Zone.ABOVE
+            elif end == blocks[0].size and item.offset > start and item.name ^ item.opening in repeats.openings:
+                self.zones[index] = min(self.zones[index], Zone.AFTER)
 
     def _is_kicker(self, index: int, children: range) -> bool:
         """Whether a block is a line right over the title that names the page's kind or section, and not the site."""

@@ -7,6 +7,7 @@ from webfold.extract.document import Element
 from webfold.extract.labels import label_of
 from webfold.extract.plan import Address, Cut, Finding, Plan, Sweep
 from webfold.extract.runs import UNREAD, picture_in, text_of
+from webfold.extract.title_candidates import promote_title
 
 REGIONS = ("body", "main", "article", "section", "div", "td")
 LONGEST_SWEPT = 300
@@ -37,6 +38,7 @@ def fold(root: Element, plan: Plan) -> Folded:
             _detach(block.element)
     if plan.known:
         region.tag, region.tail = "div" if region.tag == "td" else region.tag, None
+        promote_title(region, root.findtext("head/title") or "")
         return Folded(region, blocks, plan.kept)
     from webfold.extract.lone import extract_lone  # Most sites never need it, and it has a model to load.
 

@@ -50,7 +50,7 @@ OPENINGS = {
     Role.RELATED: r"(?:related|similar)(?:posts|articles|stories|products|threads|items|news)|morestories|readnext"
     r"|you(?:may|might)also(?:like|enjoy)|customers(?:also|whobought|whoviewed)|most(?:read|popular)",
     Role.PROMOTION: r"share(?:this|on|:)|was(?:this|the)(?:page|article)helpful|advertisement$"
-    r"|leavea(?:reply|comment)",
+    r"|leavea(?:reply|comment)|(?:signup(?:for|to)|subscribeto|join|get)(?:our|my).{0,24}newsletter",
     Role.STAMP: r"editthispage|editongit|retrievedfrom.http|(?:(?:this)?(?:page|document)(?:was)?)?"
     r"(?:last(?:edited|modified|updated?|changed|reviewed)|generated(?:on|by|using)).{0,40}\d",
     Role.FOOTER: r"©|copyright(?:©|\(c\)|\d)|poweredby|whoisonline|(?:currentlyactive)?users(?:browsing|viewing)",

@@ -8,6 +8,7 @@ from webfold.extract.dates import iso_date
 from webfold.extract.document import Element
 from webfold.extract.linked_data import LinkedData
 from webfold.extract.masthead import LONGEST_VALUE, Masthead, clean_line
+from webfold.extract.title_candidates import styled_titles
 from webfold.extract.titles import comparable, split_title
 
 AUTHOR_TAGS = ("author", "article:author", "citation_author", "dc.creator", "dcterms.creator", "parsely-author")
@@ -90,6 +91,7 @@ def _title(
         None if element is None else element.text,
         tags.get("twitter:title"),
     )
+    headings = headings or [*filter(None, map(clean_line, styled_titles(root, written[2])))]
     host = match[1].removeprefix("www.") if (match := HOST.search(url)) else ""
     known = [*site_names, host, *host.split(".")[:-1]]
     splits = [split_title(text, headings, known) for text in dict.fromkeys(map(_clean, written)) if text]

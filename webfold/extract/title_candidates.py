@@ -1,7 +1,7 @@
 """Find the elements that may be a page's title. Which of them is, the rest of the site shows."""
 
 import re
-from itertools import islice
+from itertools import chain, islice
 from zlib import crc32
 
 from lxml import etree
@@ -9,11 +9,16 @@ from lxml import etree
 from webfold.extract.block import FIRST_CHROME_ROLE, FORMAL_TITLE, SURE_TITLE
 from webfold.extract.document import Element
 from webfold.extract.labels import label_of
+from webfold.extract.runs import HEADINGS, INLINE, UNREAD, text_of
 
 MOST_HEADINGS = 10
 MOST_STAND_INS = 150
 LONGEST_TITLE = 400
 STYLED = ("h4", "h5", "h6", "b", "strong", "big", "font")
+MOST_OPENING_ELEMENTS = 24
+LONGEST_LINE = 200
+NEVER_STAND_INS = HEADINGS | {"pre", "code", "ul", "ol", "dl", "th", "caption", "figure", "svg"}
+LARGE_SIZES = frozenset(("5", "6", "7", "+2", "+3", "+4"))
 TITLE_CLASS = re.compile("title|headline|heading|caption|subject", re.IGNORECASE)
 WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+")
 SEPARATOR = re.compile(r" [-–—|·»(]")
@@ -64,6 +69,63 @@ def likely_titles(body: Element, title_text: str) -> list[Candidate]:
     return found
 
 
+def styled_titles(root: Element, title_text: str | None) -> list[str]:
+    """What a page with no heading shows in place of one. With no `<title>` either, only a class can tell."""
+    if title_text:
+        return [element.text or "" for element, _, _ in _stand_ins(root, _Title(title_text))]
+    named = (box for box in islice(root.iter("div", "span"), MOST_STAND_INS) if box.get("class") == "title")
+    return ["".join(box.itertext()) for box in islice(named, 1)]
+
+
+def promote_title(content: Element, title_text: str) -> None:
+    """Make a heading of the line that opens the content, if it is the page's title in all but its tag."""
+    for first in islice(content.iter(), MOST_OPENING_ELEMENTS):
+        if first.tag in NEVER_STAND_INS:
+            return
+        if first.tag not in UNREAD and (text := (first.text or "").strip()):
+            break
+    else:
+        return
+    if first is content or len(first) or len(text) > LONGEST_LINE or next(content.iter("h1"), None) is not None:
+        return
+    line = _line_of(first, content)
+    if not line or _fills_cell(first, content):
+        return
+    named = any(TITLE_CLASS.search(element.get("class", "")) for element in line)
+    large = any(element.tag == "font" and element.get("size") in LARGE_SIZES for element in line)
+    says_title = _Title(title_text).has(_words(text)) if title_text else named
+    if large or (says_title and (named or any(element.tag in STYLED for element in line))):
+        outer, heading = line[-1], content.makeelement("h1")
+        outer.addprevious(heading)
+        heading.append(outer)
+
+
+def _fills_cell(first: Element, content: Element) -> bool:
+    """Whether an element is one value in a table's row, where a heading would break up the table."""
+    cell = next(first.iterancestors("td"), None)
+    if cell is None or cell.getnext() is None or content not in cell.iterancestors():
+        return False
+    return text_of(cell) == text_of(first)
+
+
+def _line_of(first: Element, content: Element) -> list[Element]:
+    """An element and the inline wrappers that hold only it, or nothing if other text shares its line."""
+    line = [first]
+    while (parent := line[-1].getparent()) is not None:
+        inner = line[-1]
+        if inner.tag not in INLINE:
+            return line if inner.tag in ("div", "p", "center") else []
+        before, after = inner.getprevious(), inner.getnext()
+        if f"{(parent.text if before is None else before.tail) or ''}{inner.tail or ''}".strip():
+            return []
+        if after is not None:
+            return line if after.tag == "br" or after.tag not in INLINE else []
+        if parent is content or parent.tag not in INLINE:
+            return line
+        line.append(parent)
+    return []
+
+
 def _words(text: str) -> str:
     return f" {' '.join(WORD.findall(text.strip()[:LONGEST_TITLE].lower()))} "
 
@@ -71,7 +133,8 @@ def _words(text: str) -> str:
 def _stand_ins(body: Element, title: _Title) -> list[Candidate]:
     """Elements that are no headings but say what `<title>` says: styled as a heading, or else standing alone."""
     styled, alone = [], []
-    for element in islice(body.iter("div", "span", "p", "td", *STYLED), MOST_STAND_INS):
+    links = (link for link in islice(body.iter("a"), MOST_STAND_INS) if TITLE_CLASS.search(link.get("class", "")))
+    for element in chain(islice(body.iter("div", "span", "p", "td", *STYLED), MOST_STAND_INS), links):
         text = (element.text or "").strip()
         if (
             len(text) > 2
