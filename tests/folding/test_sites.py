@@ -199,6 +199,7 @@ def test_short_pages_headed_only_by_the_site_s_name():
     ("opening", "is_heading"),
     [
         ("<div class='story-headline'>{}</div>", True),
+        ("<div class='title'>{}</div><h1>1. Overview</h1>", True),
         ("<a class='maintitle' href='/thread'>{}</a>", True),
         ("<p><b>{}</b> is the subject here.</p>", False),
         ("<table><tr><td><b>{}</b></td><td>12</td></tr></table>", False),
@@ -215,10 +216,22 @@ def test_a_styled_title_is_kept_and_becomes_a_heading(opening, is_heading):
         for title in write.titles(4)
     }
     for title, folded in fold_site(site).items():
-        assert [text_of(heading) for heading in folded.content.iter("h1")] == [title] * is_heading
+        assert [text_of(heading) for heading in folded.content.iter("h1")].count(title) == is_heading
 
 
 def test_a_sign_up_box_among_the_paragraphs_is_folded():
     box = "<div data-chrome><h4>Sign up for our weekly newsletter</h4><form><button>Send</button></form></div>"
     write = Writer(5)
     assert_exact({title: framed(title, write.paragraphs() + box + write.paragraphs()) for title in write.titles(4)})
+
+
+@pytest.mark.parametrize(
+    "details",
+    [
+        "<div class='when' data-keep>Tickets: {0}0 pounds at door {0}</div>",
+        "<aside data-keep><h3>Ingredients</h3><ul><li>{0}00 g of flour</li><li>{0} apples</li></ul></aside>",
+    ],
+)
+def test_a_page_s_own_details_stay_although_they_always_start_alike(details):
+    write = Writer(6)
+    assert_exact({t: framed(t, write.paragraphs(), details.format(n)) for n, t in enumerate(write.titles(4))})

@@ -43,7 +43,8 @@ PRECEDENCE = {word: (rank, role) for rank, (role, words) in enumerate(CLAIMS.ite
 
 OPENING_LENGTH = 96
 OPENINGS = {
-    Role.AUTHORED: r"(?:note|warning|caution|important|tip|danger)[:!]",
+    Role.AUTHORED: r"(?:note|warning|caution|important|tip|danger)[:!]"
+    r"|(?:price|cost|tickets|salary|sku|isbn|date|time|when|where|venue|deadline|duration|availability):",
     Role.PAGER: r"(?:«|‹|←|<+|\[)*(?:prev(?:ious)?|next|older|newer)"
     r"(?:(?:post|page|article|topic|chapter)s?)?(?![a-z,-])",
     Role.BREADCRUMBS: r"youarehere|home(?:>|»|›|/|→)",

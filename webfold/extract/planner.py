@@ -89,7 +89,10 @@ class Planner:
         """Whether a block is a heading over text of the page's own."""
         reading = self.reading
         item = reading.blocks[index]
-        if not item.flags & block.HEADING or index + 1 == end or self.template.repeats.is_sitewide(item.digest):
+        if not item.flags & block.HEADING or index + 1 == end:
+            return False
+        labels_text = reading.zones[index] > Zone.ABOVE and reading.blocks[index + 1].flags & block.PROSE
+        if not labels_text and self.template.repeats.is_sitewide(item.digest):  # It may be the site's name.
             return False
         return not reading.titled[index + 1] and reading.prose[index + 1] * 2 > reading.blocks[index + 1].size
 

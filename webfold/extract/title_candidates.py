@@ -86,15 +86,20 @@ def promote_title(content: Element, title_text: str) -> None:
             break
     else:
         return
-    if first is content or len(first) or len(text) > LONGEST_LINE or next(content.iter("h1"), None) is not None:
+    if first is content or len(first) or len(text) > LONGEST_LINE:
         return
     line = _line_of(first, content)
     if not line or _fills_cell(first, content):
         return
     named = any(TITLE_CLASS.search(element.get("class", "")) for element in line)
     large = any(element.tag == "font" and element.get("size") in LARGE_SIZES for element in line)
-    says_title = _Title(title_text).has(_words(text)) if title_text else named
-    if large or (says_title and (named or any(element.tag in STYLED for element in line))):
+    title = _Title(title_text)
+    says_title = title.has(_words(text)) and (named or any(element.tag in STYLED for element in line))
+    if (first_heading := next(content.iter("h1"), None)) is not None:  # Some pages give an <h1> to each section.
+        is_title = says_title and not title.matches(_words("".join(first_heading.itertext())))
+    else:
+        is_title = says_title or large or (named and not title_text)
+    if is_title:
         outer, heading = line[-1], content.makeelement("h1")
         outer.addprevious(heading)
         heading.append(outer)

@@ -50,7 +50,8 @@ def _judge_outer(slot: Profile) -> str | None:
         return _same(slot) if slot.presence >= 0.3 or slot.linked >= 0.5 or not slot.flags & block.PROSE else None
     if slot.own < 0.45 and slot.linked >= 0.4 and slot.presence >= 0.3:
         return LINKS
-    return FORMULA if slot.formula and slot.presence >= 0.5 else None
+    details = slot.role == Role.AUTHORED or (slot.flags & block.HEADED and slot.own >= 0.6)  # "Price:", "Ingredients"
+    return FORMULA if slot.formula and slot.presence >= 0.5 and not details else None
 
 
 def _judge_inner(slot: Profile) -> str | None:

@@ -62,7 +62,7 @@ COPY_BUTTON = re.compile(r"copy|copied|clipboard", re.IGNORECASE)
 # All that a button says when it only works the page, whose hidden parts are written out anyway.
 CONTROL_WORDS = re.compile(
     r"copy(?: code)?|copied!?|(?:show|hide|expand|collapse|toggle)(?: all| more| less)?|(?:read|see) (?:more|less)"
-    r"|close|select all|[-+×✕−]"
+    r"|close|edit|reply|share|print|select all|[-+×✕−]"
 )
 SHORTEST_NOSCRIPT_CONTENT = 300
 SHORTEST_HIDDEN_PAGE = 500
