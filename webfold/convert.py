@@ -1,6 +1,7 @@
 """One page's HTML to its Markdown draft and metadata. Workers run this, and so does `read`."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ from lxml import etree
 
 from webfold.conversion import Conversion, Recipe
 from webfold.extract.document import Element, base_href, parse
+from webfold.extract.masthead import clean_line
 from webfold.extract.metadata import read_metadata
 from webfold.extract.plan import Plan
 from webfold.extract.words import measure
@@ -24,11 +26,14 @@ def convert(html: bytes, url: str | None, recipe: Recipe, plan: Plan | None = No
     root = parse(html)
     base = base_of(url, base_href(root)) if url else None
     metadata = read_metadata(root, url or "")
+    site_title = clean_line(root.findtext("head/title") or "") if plan and plan.titled_as_site else None
     anchors = anchors_in(root)
     whole = text_length(root)
     content, folded, unmatched = pick_content(root, recipe, plan)
     kept = text_length(content)
     draft = to_draft(content, base, anchors, recipe.wrap)
+    if site_title and metadata.title == site_title and draft.outline:
+        metadata = replace(metadata, title=draft.outline[0].text, site_name=metadata.site_name or site_title)
     plain = draft.render(link=lambda _: "", image=lambda _: None)
     length = measure(plain)
     fields = {

@@ -98,6 +98,14 @@ def test_batch_writes_links_that_readers_follow(webfold, tmp_path):
     assert targets((tmp_path / "one.md").read_text())[-1] == "saved/a/b_files/i.png"
 
 
+def test_a_title_that_every_page_has_names_the_site(mirror, webfold):
+    for file in mirror.rglob("*.html"):
+        file.write_text(re.sub("<title>.*</title>", "<title>The Orchard</title>", file.read_text()))
+    webfold("batch", mirror, "-o", mirror / "notes", "--save-html")
+    pages = records(webfold("batch", mirror, "--format", "jsonl", "-o", "-").stdout)
+    assert [(page["title"], page["site_name"]) for page in pages] == [(topic, "The Orchard") for topic in TOPICS]
+
+
 def test_selector_that_matches_no_page_writes_nothing(mirror, webfold, tmp_path):
     assert (
         "matches nothing on any page" in webfold("batch", mirror, "-o", "x.json", "--select", "main", status=1).stderr

@@ -235,3 +235,13 @@ def test_a_sign_up_box_among_the_paragraphs_is_folded():
 def test_a_page_s_own_details_stay_although_they_always_start_alike(details):
     write = Writer(6)
     assert_exact({t: framed(t, write.paragraphs(), details.format(n)) for n, t in enumerate(write.titles(4))})
+
+
+def test_a_link_that_ends_the_authors_text_is_kept():
+    write = Writer(5)
+    assert_exact(
+        {
+            f"/{n}": framed(title, f"{write.paragraphs()}<p><a href='/{n}.pdf'>Download the notes on {title}</a></p>")
+            for n, title in enumerate(write.titles(5))
+        }
+    )

@@ -75,19 +75,20 @@ class Outline(NamedTuple):
     shape: int  # The same for pages whose outermost boxes have the same classes.
     identity: int  # The same for copies of a page, whatever links surround them.
     family: int  # The same for pages whose heads name the same style sheets and generator.
+    title: int  # A hash of its <title>.
     headings: list[Heading]
     blocks: list[Block]  # The body is first, and each block precedes those inside it.
 
 
-_HEAD = struct.Struct("<IIIB")
+_HEAD = struct.Struct("<IIIIB")
 _HEADING = struct.Struct("<HIH")
 _BLOCK = struct.Struct("<IIHHIIIIHIIIIBH")
 _as_block = partial(tuple.__new__, Block)  # Skips the Python-level constructor, which would double the cost of a plan.
 
 
-def pack(shape: int, identity: int, family: int, headings: list[Heading], blocks: list[list[int]]) -> bytes:
+def pack(shape: int, identity: int, family: int, title: int, headings: list[Heading], blocks: list[list[int]]) -> bytes:
     """Each of `blocks` holds the fields of a `Block`, in order."""
-    parts = [_HEAD.pack(shape, identity, family, len(headings))]
+    parts = [_HEAD.pack(shape, identity, family, title, len(headings))]
     parts += [_HEADING.pack(*heading) for heading in headings]
     parts += [_BLOCK.pack(*block) for block in blocks]
     return b"".join(parts)
@@ -95,12 +96,12 @@ def pack(shape: int, identity: int, family: int, headings: list[Heading], blocks
 
 def peek(outline: bytes) -> tuple[int, int]:
     """The page's shape and identity."""
-    shape, identity, _, _ = _HEAD.unpack_from(outline)
+    shape, identity, *_ = _HEAD.unpack_from(outline)
     return shape, identity
 
 
 def unpack(outline: bytes) -> Outline:
-    shape, identity, family, count = _HEAD.unpack_from(outline)
+    shape, identity, family, title, count = _HEAD.unpack_from(outline)
     split = _HEAD.size + count * _HEADING.size
     headings = [Heading(*fields) for fields in _HEADING.iter_unpack(outline[_HEAD.size : split])]
-    return Outline(shape, identity, family, headings, list(map(_as_block, _BLOCK.iter_unpack(outline[split:]))))
+    return Outline(shape, identity, family, title, headings, list(map(_as_block, _BLOCK.iter_unpack(outline[split:]))))

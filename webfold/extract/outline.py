@@ -71,7 +71,7 @@ class _Outliner:
             if priority > -1 / 3 and len(blocks) >= USUAL_BLOCKS:
                 break
             self._open(index, depth + 1, text)
-        identity = crc32(self.title.encode())
+        identity = title = crc32(self.title.encode())
         for fields, elements in zip(reversed(blocks), reversed(self.elements), strict=True):
             if inside := blocks[fields[FIRST_CHILD] : fields[END_CHILD]]:
                 fields[LINKED] = sum([child[LINKED] for child in inside])
@@ -83,7 +83,8 @@ class _Outliner:
                 _measure_links(fields, elements)
                 if fields[LINKED] * 2 < fields[SIZE] and fields[ROLE] < block.FIRST_CHROME_ROLE:
                     identity += fields[DIGEST]
-        return pack(sum(self.shape) & 0xFFFFFFFF, identity & 0xFFFFFFFF, family, self._placed_headings(), blocks)
+        shape = sum(self.shape) & 0xFFFFFFFF
+        return pack(shape, identity & 0xFFFFFFFF, family, title, self._placed_headings(), blocks)
 
     def _open(self, index: int, depth: int, text: bytes) -> None:
         """Add the blocks that lie directly in a box."""

@@ -43,5 +43,6 @@ class Plan:
     region: Address = ()  # The box around all that is kept.
     cuts: tuple[Cut, ...] = ()
     sweeps: tuple[Sweep, ...] = ()
+    titled_as_site: bool = False  # Its <title> is that of most pages.
     kept: int = field(default=0, repr=False, compare=False)
     layout: int = field(default=0, repr=False, compare=False)

@@ -25,6 +25,7 @@ class Planner:
         page = unpack(outline)
         self.reading = Reading(page, template.repeats)
         self.related = page.family in template.repeats.families
+        self.titled_as_site = page.title in template.repeats.site_titles
         self.cuts: dict[int, Cut] = {}
         self.kept: list[tuple[int, Address]] = []  # Each block that stays, and its parent's address.
         self.vouched = False  # Some of its chrome shows that the page belongs with the others.
@@ -40,7 +41,7 @@ class Planner:
         known = self.vouched or not self.cuts
         region = self._region() if known else ()
         cuts = tuple(cut for _, cut in sorted(self.cuts.items(), key=lambda pair: (*pair[1].parent, pair[1].start)))
-        return Plan(known, region, cuts, self.template.sweeps, len(leaves), self.layout)
+        return Plan(known, region, cuts, self.template.sweeps, self.titled_as_site, len(leaves), self.layout)
 
     def _walk(self, parent: int, parent_slot: int, address: Address) -> None:
         blocks, template = self.reading.blocks, self.template

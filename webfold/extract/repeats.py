@@ -19,6 +19,7 @@ class Repeats:
     names: frozenset[int]
     kinds: frozenset[int]
     families: frozenset[int]
+    site_titles: frozenset[int]  # A <title> that most pages have names the site.
 
     def is_sitewide(self, digest: int) -> bool:
         return self.texts.get(digest, 0) * 2 > self.pages
@@ -66,6 +67,7 @@ def count_repeats(pages: list[Outline], min_pages: int) -> Repeats:
         names=frozenset(common(names)),
         kinds=frozenset(common(kinds)),
         families=frozenset(common(Counter(page.family for page in pages), max(min_pages, len(pages) / 10))),
+        site_titles=frozenset(common(Counter(page.title for page in pages), max(min_pages, len(pages) // 2 + 1))),
     )
 
 

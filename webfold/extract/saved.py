@@ -33,8 +33,12 @@ def html_files(folder: Path, report: Callable[[Path, str], None], leave_out: Pat
     for parent, folders, names in folder.walk(on_error=lambda error: report(Path(error.filename), str(error.strerror))):
         # Beside `page.html` a browser puts `page_files`, whose HTML is only that page's frames and advertisements.
         frames = {HTML_NAME.sub("_files", name) for name in names}
+        folders[:] = [name for name in folders if name[0] != "." and name not in frames]
+        # The HTML in an output of webfold's is a copy of pages that are here already.
         folders[:] = [
-            name for name in folders if name[0] != "." and name not in frames and (parent / name).resolve() != output
+            name
+            for name in folders
+            if (parent / name).resolve() != output and not os.path.exists(parent / name / ".webfold")
         ]
         for path in (parent / name for name in names if name[0] != "."):
             if path.is_symlink() and not path.resolve().is_relative_to(inside):

@@ -96,7 +96,8 @@ def _judge_before(slot: Profile) -> str | None:
 def _judge_edge(slot: Profile) -> str | None:
     if slot.presence < 0.8 or slot.flags & block.HEADED:
         return None
-    pager = slot.beside_title and (slot.formula or (slot.links <= FEW_LINKS and slot.zone == Zone.END))
+    own_link = slot.flags & block.PROSE and slot.links < 2  # An author may end each page with one, in a paragraph.
+    pager = slot.beside_title and not own_link and (slot.formula or (slot.links <= FEW_LINKS and slot.zone == Zone.END))
     if slot.linked >= 0.5 and (slot.same or pager):
         return LINKS
     signature = slot.zone == Zone.END and slot.flags & block.RULED and not slot.landmarked

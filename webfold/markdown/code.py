@@ -17,7 +17,7 @@ NOT_SOURCE = GUTTERS | name_set(
     "copy copybtn copybutton copy-btn copy-button copy-code buttons ttc tooltip twoslash-popup-container"
 )
 # Highlighters mark number literals too, so a number needs one of these to count as a line's.
-MARKS_NUMBER = re.compile(r"[= ]line[-_]?n[ou]|gutter|select-none|user-select:\s*none|aria-hidden=true", re.IGNORECASE)
+MARKS_NUMBER = re.compile(r"\bline[-_]?n[ou]|gutter|select-none|user-select:\s*none|aria-hidden=true", re.IGNORECASE)
 LISTING_CLASS = re.compile(r"code|highlight|source|listing", re.IGNORECASE)
 LINES = frozenset({"line", "code-line", "token-line", "ec-line", "cm-line"})
 LINE_TAGS = frozenset({"div", "p", "li", "tr"})
