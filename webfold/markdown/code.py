@@ -78,8 +78,8 @@ def stands_alone(code: Element) -> bool:
     return bool(classes and language_by_class(classes, is_the_code=True)) and "\n" in text_of(code).strip()
 
 
-def mark_line_numbers(block: Element) -> None:
-    """Give a known class to the line numbers of an unknown highlighter, if the block opens with one."""
+def blank_line_numbers(block: Element) -> None:
+    """Empty the line numbers of an unknown highlighter, if the block opens with one."""
     for first in islice(block.iter(), 6):
         if text := (first.text or "").strip():
             break
@@ -87,9 +87,11 @@ def mark_line_numbers(block: Element) -> None:
         return
     if not text[0].isdecimal() or first is block or not is_line_number(first):
         return
+    marks = first.items()
     for element in block.iterdescendants(str(first.tag)):
-        if is_line_number(element):
-            element.set("class", "lineno")
+        text = (element.text or "").strip()
+        if text[:1].isdecimal() and ((text.isdecimal() and element.items() == marks) or is_line_number(element)):
+            element.text = None
 
 
 def is_line_number(element: Element) -> bool:
@@ -101,7 +103,7 @@ def is_line_number(element: Element) -> bool:
 def source_of(element: Element) -> str:
     if not len(element):
         return element.text or ""
-    mark_line_numbers(element)
+    blank_line_numbers(element)
     if holds(element, "br", *LINE_TAGS, *UNSEEN_TAGS) or any(map(shapes_source, set(INNER_CLASSES(element)))):
         return source_by_lines(element)
     return text_of(element)

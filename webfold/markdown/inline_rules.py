@@ -53,7 +53,7 @@ class InlineRules(Walk):
         return f"({text})"
 
     def convert_button(self, el: Element, text: str, parent_tags: set[str]) -> str:
-        return f" {text} "
+        return f" {text}" + " " * (not (el.tail or "").startswith(tuple(".,;:!?)")))
 
     def convert_code(self, el: Element, text: str, parent_tags: set[str]) -> str:
         """Markdown has no links inside code, so each run of text between other markup is a span of its own."""

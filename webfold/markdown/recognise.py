@@ -249,7 +249,10 @@ def is_control(button: Element) -> bool:
     words, parent = text_of(button).strip().strip("[]").lower(), button.getparent()
     if not CONTROL_WORDS.fullmatch(words):
         return False
-    named = (button.tail or "").strip() or (parent is not None and parent.tag in (*HEADINGS, "td", "th"))
+    before = button.getprevious()
+    lead = (before.tail if before is not None else parent.text if parent is not None else None) or ""
+    in_sentence = (button.tail or "").strip() or lead.rstrip()[-1:].isalpha()
+    named = in_sentence or (parent is not None and parent.tag in (*HEADINGS, "td", "th"))
     return words.startswith("cop") or not named
 
 
