@@ -6,7 +6,6 @@ python benchmarks/commands.py FOLDER... [--only start crawls exports retrieval w
 import argparse
 import contextlib
 import os
-import signal
 import statistics
 import subprocess
 import sys
@@ -117,7 +116,7 @@ def running(*command: object) -> Iterator[str]:
         try:
             yield server.stdout.readline().split()[-1]
         finally:
-            server.send_signal(signal.SIGINT)
+            server.terminate()
 
 
 PARTS = {"start": start, "crawls": crawls, "exports": exports, "retrieval": retrieval, "ways-in": ways_in}
