@@ -46,6 +46,11 @@ class Outcome:
         return self.losses.total()
 
     @property
+    def lost_failures(self) -> list[Failure]:
+        losses = self.losses
+        return [failure for failure in self.failures if failure.reason in losses]
+
+    @property
     def exit_status(self) -> int:
         if self.error:
             return self.error.exit_status

@@ -81,6 +81,15 @@ def test_two_crawls_at_once_leave_no_trace_on_the_caller(new_site, tmp_path, cap
     assert [path.name for path in tmp_path.rglob("*")] == ["scratch"]
 
 
+def test_the_warning_names_a_page_that_it_counts(site):
+    site.page("/", article("Home", *"abcdef"))
+    for name in "abcde":
+        site.page(f"/{name}", article(name), status=403 if name == "a" else 200)
+    site.redirect("/f", site.url("/f"))
+    with pytest.warns(library.IncompleteCrawlWarning, match=f"1 not read, such as {site.url('/f')}"):
+        asyncio.run(Crawler().crawl(site.url()))
+
+
 def test_a_slow_reader_holds_the_crawl_back_and_a_break_ends_it(site, tmp_path, capfd):
     seed = serve_many(site, 12, words=40_000)
     stream = Crawler(out="all.jsonl", select="main").stream(seed)

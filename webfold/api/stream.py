@@ -154,7 +154,7 @@ class PageStream:
                 "the crawl was stopped from outside: crawl again with the same out or state, and resume=True"
             )
         if outcome.lost:
-            lost = (failure for failure in outcome.failures if failure.reason.weight in ("lost", "denied"))
+            lost = outcome.lost_failures
             first = next((f", such as {one.url} ({one.detail or one.reason.label})" for one in lost), "")
             warnings.warn(
                 one_line(f"{outcome.lost:,} not read{first}: the result's `failures` lists them"),

@@ -44,8 +44,7 @@ def loss_lines(outcome: Outcome, resume: str | None) -> Iterator[str]:
     if not (losses := outcome.losses):
         return
     yield f"Incomplete: {outcome.lost:,} not read ({causes(losses)})"
-    failures = [failure for failure in outcome.failures if failure.reason in losses]
-    yield from map(failure_line, failures[:SHOWN_FAILURES])
+    yield from map(failure_line, outcome.lost_failures[:SHOWN_FAILURES])
     if outcome.store:
         yield f"To list them, run: webfold stats {shlex.quote(str(outcome.store))} --failures"
     if outcome.store and resume:
