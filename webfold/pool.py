@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from webfold import worker
 from webfold.errors import PageError
 from webfold.limits import MAX_SECONDS_PER_PAGE
+from webfold.memory import return_memory
 from webfold.packing import unpacked_size
 
 # Past this many, the main process cannot feed them, and each costs memory.
@@ -87,7 +88,7 @@ class WorkerPool:
             result = await self.enqueue((function, arguments), size)
         else:
             async with self.heavy_turn:
-                worker.return_memory()
+                return_memory()
                 result = await self.enqueue((function, arguments), size)
         if isinstance(result, PageError):
             raise result

@@ -1,6 +1,5 @@
 """What runs inside a worker process. Nothing here loads Scrapy."""
 
-import gc
 import importlib
 import os
 import signal
@@ -12,6 +11,7 @@ from typing import Any
 
 from webfold.errors import PageError
 from webfold.limits import MAX_SECONDS_PER_PAGE
+from webfold.memory import relax_collector, return_memory
 
 type Call = tuple[Callable[..., Any], tuple[object, ...]]
 
@@ -36,9 +36,7 @@ def prepare(parent: int) -> None:
     # Ctrl-C reaches the whole process group, and it is the parent that decides how to stop.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_with_parent, args=(parent,), daemon=True).start()
-    gc.freeze()
-    gc.set_threshold(50_000)
-    gc.enable()
+    relax_collector()
 
 
 def exit_with_parent(parent: int) -> None:
@@ -57,14 +55,6 @@ def run_batch(calls: list[Call], is_large: bool = False) -> list[Any]:
     if is_large:
         return_memory()
     return results
-
-
-def return_memory() -> None:
-    """glibc keeps what large pages took, unless it is asked to hand that back."""
-    import ctypes
-
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
 
 
 def attempt(call: Call) -> Any:

@@ -10,6 +10,7 @@ import sys
 from webfold.cli.progress import showing_progress
 from webfold.cli.summary import resume_command, summary
 from webfold.job import Job
+from webfold.memory import relax_collector
 from webfold.outcome import Outcome
 from webfold.run import Run
 
@@ -64,9 +65,7 @@ def crawl(run: Run, verbose: bool) -> None:
         globalLogBeginner.beginLoggingTo([], discardBuffer=True, redirectStandardIO=False)
     process = AsyncCrawlerProcess(settings, install_root_handler=verbose)
     crawling = process.crawl(run.job.spider, run=run)
-    gc.freeze()
-    gc.set_threshold(50_000)
-    gc.enable()
+    relax_collector()
     process.start()
     if crawling.done() and not crawling.cancelled() and (error := crawling.exception()):
         run.fail(error)

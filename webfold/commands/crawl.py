@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import gc
 import json
 import shlex
 import sys
@@ -17,6 +16,7 @@ from webfold.cli.summary import resume_options, resume_seed, summary
 from webfold.errors import OutputError, WebfoldError
 from webfold.job import Job
 from webfold.launch import Launch
+from webfold.memory import relax_collector
 from webfold.spiders.base import FoldingSpider
 
 
@@ -48,8 +48,7 @@ class Command(crawl.Command):
         try:
             with showing_progress(run.progress, enabled=not self.logs):
                 crawling = process.crawl(crawler, run=run, **launch.scrapyd)
-                gc.freeze()  # All that Scrapy has loaded stays alive, so collecting it is wasted time.
-                gc.set_threshold(50_000)
+                relax_collector()
                 process.start()
         finally:
             run.close()
