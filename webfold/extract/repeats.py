@@ -28,9 +28,13 @@ class Repeats:
         """The block that holds the page's title, or 0. A heading on many pages names the site or a section."""
         best = text = found = 0
         # Each of several books on one host puts its name over its own chapters only.
-        own = [at for at, digest, rank in page.headings if rank >= block.FORMAL_TITLE and digest not in self.titles]
+        in_main = _headings_in_main(page)
+        main_is_titled = any(
+            index in in_main and rank >= block.FORMAL_TITLE and digest not in self.titles
+            for index, digest, rank in page.headings
+        )
         for index, digest, rank in page.headings:
-            if digest in self.titles and not _lies_in_main(page, index) and any(_lies_in_main(page, at) for at in own):
+            if main_is_titled and digest in self.titles and index not in in_main:
                 continue
             if self.titles.get(digest, 0) * 2 > self.pages or (rank < block.FORMAL_TITLE and digest in self.titles):
                 continue
@@ -39,9 +43,9 @@ class Repeats:
         return found
 
 
-def _lies_in_main(page: Outline, index: int) -> bool:
-    offset = page.blocks[index].offset
-    return any(box.role == Role.MAIN and box.offset <= offset < box.offset + box.size for box in page.blocks)
+def _headings_in_main(page: Outline) -> set[int]:
+    spans = [range(box.offset, box.offset + box.size) for box in page.blocks if box.role == Role.MAIN]
+    return {index for index, _, _ in page.headings for span in spans if page.blocks[index].offset in span}
 
 
 def count_repeats(pages: list[Outline], min_pages: int) -> Repeats:
