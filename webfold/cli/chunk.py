@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from webfold.cli.arguments import FETCHING, add_options, options_from
-from webfold.cli.one_page import checked_base, convert_local, fetch_page, is_url, read_bytes
+from webfold.cli.one_page import checked_base, convert_local, fetch_page, is_url, name_of, read_bytes
 from webfold.errors import EXIT_DONE, PageError, PlainTextError
 from webfold.options import Options
 from webfold.page import Page
@@ -62,12 +62,13 @@ def run_chunk(args: argparse.Namespace) -> int:
 def file_chunks(
     body: bytes, kind: str, place: str, base: str | None, args: argparse.Namespace, options: Options
 ) -> Iterator[dict[str, Any]]:
+    from webfold.extract.document import is_pdf
     from webfold.retrieve.chunks import chunks_of, chunks_of_markdown, chunks_of_text
     from webfold.retrieve.documents import text_of, titled_markdown
 
     source = None if base else os.fsencode(place).decode(errors="replace")
     if kind in ("html", "pdf"):
-        if kind == "pdf" and body and not body.startswith(b"%PDF-"):
+        if kind == "pdf" and body and not is_pdf(body):
             raise PageError(f"cannot read {name_of(place)}: it is a broken PDF, or no PDF: get the file again")
         page, draft, _ = convert_local(body, place, args, options, base)
         assert page and draft
@@ -83,20 +84,14 @@ def file_chunks(
 
 
 def kind_of_source(source: str, body: bytes) -> str:
-    from webfold.extract.document import looks_like_html
+    from webfold.extract.document import is_pdf, looks_like_html
     from webfold.retrieve.files import kind_of
 
-    if body.startswith(b"%PDF-"):
+    if is_pdf(body):
         return "pdf"
     if os.path.splitext(source)[1] and (kind := kind_of(source)):
         return kind
     return "html" if looks_like_html(body) or HTML_FRAGMENT.fullmatch(body) else "markdown"
-
-
-def name_of(source: str) -> str:
-    from webfold.urls import without_password
-
-    return "standard input" if source == "-" else without_password(source)
 
 
 def readable(chunk: dict[str, Any]) -> str:

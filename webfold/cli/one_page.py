@@ -33,10 +33,16 @@ def is_url(source: str) -> bool:
     return "://" in source or bool(re.match(r"[^/]+:\d+(/|$)", source)) or not FILE_NAME.search(source)
 
 
+def name_of(source: str) -> str:
+    from webfold.urls import without_password
+
+    return "standard input" if source == "-" else without_password(source)
+
+
 def read_page(source: str, args: argparse.Namespace, options: Options, base: str | None = None) -> Reading:
     if is_url(source):
         return fetch_page(source, args, options)
-    return convert_local(read_bytes(source, options), source, args, options, base)
+    return convert_local(read_bytes(source, options), source, args, options, checked_base(base))
 
 
 def fetch_page(url: str, args: argparse.Namespace, options: Options, *, takes_text: bool = False) -> Reading:
@@ -79,15 +85,14 @@ def checked_base(given: str | None) -> str | None:
 def convert_local(body: bytes, source: str, args: argparse.Namespace, options: Options, base: str | None) -> Reading:
     from webfold.conversion import Recipe
     from webfold.convert import convert
-    from webfold.extract.document import decode, is_binary
+    from webfold.extract.document import decode, is_binary, is_pdf
 
     if options.images not in (None, "remote"):
         raise UsageError("one local page is read with no requests: give its URL, or use `webfold batch --images`")
-    base = checked_base(base)
-    name, recipe = "standard input" if source == "-" else source, Recipe.of(options)
+    name, recipe = name_of(source), Recipe.of(options)
     was_rendered = False
     try:
-        if body.startswith(b"%PDF-"):
+        if is_pdf(body):
             from webfold.extract.pdf import pdf_to_html
 
             html, recipe = pdf_to_html(body), recipe.for_pdf()

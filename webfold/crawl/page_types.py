@@ -10,7 +10,7 @@ from w3lib.encoding import http_content_type_encoding
 
 from webfold.crawl.fetcher import header
 from webfold.errors import PlainTextError
-from webfold.extract.document import PDF_TYPE, is_binary, looks_like_html
+from webfold.extract.document import PDF_TYPE, is_binary, is_pdf, looks_like_html
 from webfold.options import Options
 from webfold.reasons import Reason, Refusal
 
@@ -30,7 +30,7 @@ def page_type(response: Response, options: Options) -> str:
     """The content type to read the body with. Raises a Refusal if it is no page."""
     content_type = header(response, b"Content-Type")
     kind = media_type(content_type)
-    if kind == PDF_TYPE or response.body.startswith(b"%PDF-"):
+    if kind == PDF_TYPE or is_pdf(response.body):
         if not options.pdfs:
             raise Refusal(Reason.PDF)
         return PDF_TYPE
@@ -47,7 +47,7 @@ def page_type(response: Response, options: Options) -> str:
 def stop_at_plain_text(url: str, response: Response) -> None:
     content_type, body = header(response, b"Content-Type"), response.body
     kind = media_type(content_type)
-    if kind in HTML_TYPES or is_binary(body) or body.startswith(b"%PDF-"):
+    if kind in HTML_TYPES or is_binary(body) or is_pdf(body):
         return
     is_text = not looks_like_html(body) if kind in VAGUE_TYPES else kind.startswith("text/")
     if is_text:

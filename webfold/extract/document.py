@@ -17,6 +17,10 @@ SNIFFED_BYTES = 1024
 HEAD_TAGS = frozenset(("base", "link", "meta", "noscript", "script", "style", "template", "title"))
 
 
+def is_pdf(body: bytes) -> bool:
+    return body.startswith(b"%PDF-")
+
+
 def is_binary(body: bytes) -> bool:
     return body.count(0, 0, SNIFFED_BYTES) > 2 and not read_bom(body)[0]
 
@@ -53,6 +57,17 @@ def parse(html: str | bytes) -> Element:
         root = PARSER.makeelement("html")
     gather_into_body(root)
     return root
+
+
+def text_before(element: Element) -> str:
+    """The loose text that leads up to an element, as its tail follows it."""
+    if (before := element.getprevious()) is not None:
+        return before.tail or ""
+    return "" if (parent := element.getparent()) is None else parent.text or ""
+
+
+def has_text_beside(element: Element) -> bool:
+    return bool(text_before(element).strip() or (element.tail or "").strip())
 
 
 def gather_into_body(root: Element) -> None:

@@ -7,7 +7,7 @@ from zlib import crc32
 from lxml import etree
 
 from webfold.extract.block import FIRST_CHROME_ROLE, FORMAL_TITLE, SURE_TITLE
-from webfold.extract.document import Element
+from webfold.extract.document import Element, has_text_beside
 from webfold.extract.labels import label_of
 from webfold.extract.runs import HEADINGS, INLINE, UNREAD, text_of
 
@@ -120,10 +120,9 @@ def _line_of(first: Element, content: Element) -> list[Element]:
         inner = line[-1]
         if inner.tag not in INLINE:
             return line if inner.tag in ("div", "p", "center") else []
-        before, after = inner.getprevious(), inner.getnext()
-        if f"{(parent.text if before is None else before.tail) or ''}{inner.tail or ''}".strip():
+        if has_text_beside(inner):
             return []
-        if after is not None:
+        if (after := inner.getnext()) is not None:
             return line if after.tag == "br" or after.tag not in INLINE else []
         if parent is content or parent.tag not in INLINE:
             return line

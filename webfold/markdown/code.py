@@ -6,7 +6,7 @@ from itertools import islice
 
 from lxml import etree
 
-from webfold.extract.document import Element
+from webfold.extract.document import Element, has_text_beside
 from webfold.markdown.tree import classes_of, holds, name_set, text_of
 
 GUTTERS = name_set(
@@ -53,10 +53,9 @@ def fenced(element: Element) -> str:
 
 def is_broken_into_lines(code: Element) -> bool:
     """Whether inline code is a block that `<br>` lays out. If so, its white space is made what a browser shows."""
-    parent = code.getparent()
-    if parent is None or not holds(code, "br") or holds(code, "a", "img", "pre"):
+    if code.getparent() is None or not holds(code, "br") or holds(code, "a", "img", "pre"):
         return False
-    if code.getprevious() is not code.getnext() or f"{parent.text or ''}{code.tail or ''}".strip():
+    if code.getprevious() is not code.getnext() or has_text_beside(code):
         return False
     for element in code.iter():
         element.text = SPACES.sub(" ", element.text or "")
@@ -69,8 +68,7 @@ def is_broken_into_lines(code: Element) -> bool:
 
 def stands_alone(code: Element) -> bool:
     """Whether inline code of several lines is a block: it has no text beside it, and a language or a box per line."""
-    parent, before = code.getparent(), code.getprevious()
-    if parent is None or f"{(parent.text if before is None else before.tail) or ''}{code.tail or ''}".strip():
+    if code.getparent() is None or has_text_beside(code):
         return False
     if len(code) > 1 and all(line.tag == "div" for line in code):
         return True

@@ -2,7 +2,7 @@
 
 import re
 
-from webfold.extract.document import Element
+from webfold.extract.document import Element, has_text_beside
 from webfold.markdown.blocks import Block
 from webfold.markdown.escape import plain_line
 from webfold.markdown.formulas import display_formula, inline_formula, read_formula
@@ -101,10 +101,9 @@ class InlineRules(Walk):
         return len(touching) == 2 and touching.isalnum() and before.get("href") not in (None, link.get("href"))
 
     def is_whole_heading(self, link: Element) -> bool:
-        parent = link.getparent()
-        if "_inline" not in self.parent_tags or parent is None or link.getprevious() is not link.getnext():
+        if "_inline" not in self.parent_tags or link.getparent() is None or link.getprevious() is not link.getnext():
             return False
-        return not f"{parent.text or ''}{link.tail or ''}".strip()
+        return not has_text_beside(link)
 
     def link(self, text: str, label: str, url: str) -> str:
         links = self.draft.links

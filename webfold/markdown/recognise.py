@@ -6,7 +6,7 @@ from itertools import islice
 
 from lxml import etree
 
-from webfold.extract.document import Element
+from webfold.extract.document import Element, text_before
 from webfold.markdown import widgets
 from webfold.markdown.callouts import is_callout, names_callout
 from webfold.markdown.formulas import FORMULA_CLASSES, RENDERED_BY_MATHJAX, is_formula, is_tex_script
@@ -249,9 +249,7 @@ def is_control(button: Element) -> bool:
     words, parent = text_of(button).strip().strip("[]").lower(), button.getparent()
     if not CONTROL_WORDS.fullmatch(words):
         return False
-    before = button.getprevious()
-    lead = (before.tail if before is not None else parent.text if parent is not None else None) or ""
-    in_sentence = (button.tail or "").strip() or lead.rstrip()[-1:].isalpha()
+    in_sentence = (button.tail or "").strip() or text_before(button).rstrip()[-1:].isalpha()
     named = in_sentence or (parent is not None and parent.tag in (*HEADINGS, "td", "th"))
     return words.startswith("cop") or not named
 
